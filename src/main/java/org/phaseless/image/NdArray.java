@@ -1,0 +1,125 @@
+package org.phaseless.image;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.BadInputException;
+
+/**
+ * A real or complex float32 array in NumPy's order: the last axis varies fastest.
+ *
+ * @param imaginary null for a real array
+ */
+public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginary) {
+    /** The most values in one array, such that both parts of a complex one fit a Java array. */
+    public static final int LIMIT = 1_000_000_000;
+
+    public NdArray {
+        axes = List.copyOf(axes);
+        if (size(Axis.shape(axes)) != real.length || (imaginary != null && imaginary.length != real.length)) {
+            throw new IllegalArgumentException("The values do not fill " + axes);
+        }
+    }
+
+    public static NdArray of(float[] real, int... shape) {
+        return new NdArray(unnamed(shape), real, null);
+    }
+
+    public static List<Axis> unnamed(int... shape) {
+        return Arrays.stream(shape).mapToObj(size -> new Axis("", size)).toList();
+    }
+
+    /** Joins vectors, which are complex if they hold real parts and then imaginary parts. */
+    public static NdArray stack(List<Axis> axes, List<float[]> vectors) {
+        int total = size(Axis.shape(axes));
+        int each = total / vectors.size();
+        float[] real = new float[total];
+        float[] imaginary = vectors.getFirst().length > each ? new float[total] : null;
+        for (int i = 0; i < vectors.size(); i++) {
+            System.arraycopy(vectors.get(i), 0, real, i * each, each);
+            if (imaginary != null) {
+                System.arraycopy(vectors.get(i), each, imaginary, i * each, each);
+            }
+        }
+        return new NdArray(axes, real, imaginary);
+    }
+
+    /** The number of values in a shape. Empty and oversized shapes are refused. */
+    public static int size(int... shape) {
+        double size = Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);
+        if (size > LIMIT || Arrays.stream(shape).anyMatch(n -> n <= 0)) {
+            throw new BadInputException("An array of shape %s is refused: it must hold from 1 to %,d values.", describe(shape), LIMIT);
+        }
+        return (int) size;
+    }
+
+    /** A shape as messages give it: 6 x 128 x 128. */
+    public static String describe(int... shape) {
+        return shape.length == 0 ? "1" : Arrays.stream(shape).mapToObj(String::valueOf).collect(Collectors.joining(" x "));
+    }
+
+    public int[] shape() {
+        return Axis.shape(axes);
+    }
+
+    public int rank() {
+        return axes.size();
+    }
+
+    public boolean isComplex() {
+        return imaginary != null;
+    }
+
+    public boolean isColour() {
+        return !axes.isEmpty() && axes.getLast().name().equals(Axis.COLOUR);
+    }
+
+    /** The inverse of {@link #stack}: a copy of the given stretch of so many values. */
+    public float[] vector(int index, int length) {
+        float[] vector = new float[imaginary == null ? length : 2 * length];
+        System.arraycopy(real, index * length, vector, 0, length);
+        if (imaginary != null) {
+            System.arraycopy(imaginary, index * length, vector, length, length);
+        }
+        return vector;
+    }
+
+    public NdArray withAxes(List<Axis> others) {
+        return new NdArray(others, real, imaginary);
+    }
+
+    /** The array with one axis taken out, and put back at another place. */
+    public NdArray moveAxis(int from, int to) {
+        List<Integer> order = new ArrayList<>(IntStream.range(0, rank()).boxed().toList());
+        order.add(to, order.remove(from));
+        return from == to ? this : permute(order.stream().mapToInt(i -> i).toArray());
+    }
+
+    /** The array whose axis i is this one's axis order[i]. */
+    public NdArray permute(int... order) {
+        return new NdArray(Arrays.stream(order).mapToObj(axes::get).toList(), permute(real, order), imaginary == null ? null : permute(imaginary, order));
+    }
+
+    private float[] permute(float[] values, int[] order) {
+        int[] shape = shape();
+        int[] strides = Arrays.stream(order).map(axis -> size(Arrays.copyOfRange(shape, axis + 1, shape.length))).toArray();
+        int[] position = new int[order.length];
+        float[] moved = new float[values.length];
+        int source = 0;
+        for (int i = 0; i < moved.length; i++) {
+            moved[i] = values[source];
+            for (int axis = order.length - 1; axis >= 0; axis--) {
+                source += strides[axis];
+                if (++position[axis] < shape[order[axis]]) {
+                    break;
+                }
+                source -= strides[axis] * position[axis];
+                position[axis] = 0;
+            }
+        }
+        return moved;
+    }
+}

@@ -1,0 +1,47 @@
+package org.phaseless.math;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+
+/** The exponential function on whole arrays, to a relative 2e-7. */
+public final class Exponential {
+    /** Arguments are clamped here, which keeps results and their squares clear of subnormals. */
+    private static final float LIMIT = 30;
+
+    /** Adding 1.5 * 2^23 rounds a float to an integer, and leaves that in the lowest bits. */
+    private static final float ROUNDER = 0x1.8p23f;
+
+    private static final float LOG2_E = (float) (1 / Math.log(2));
+    private static final float LN2_HIGH = 0x1.63p-1f;
+    private static final float LN2_LOW = (float) (Math.log(2) - LN2_HIGH);
+
+    private Exponential() {}
+
+    /** Sets out = exp(factor x). The arrays must differ. */
+    public static void of(float factor, float[] x, float[] out) {
+        if (x.length < Simd.LANES) {
+            float[] padded = new float[Simd.LANES];
+            of(factor, Arrays.copyOf(x, Simd.LANES), padded);
+            Vectors.copy(padded, out);
+            return;
+        }
+        for (int i = 0; i < x.length; i += Simd.LANES) {
+            // The last vector overlaps the one before it.
+            int at = Math.min(i, x.length - Simd.LANES);
+            FloatVector clamped = Simd.load(x, at).mul(factor).max(-LIMIT).min(LIMIT);
+            FloatVector rounded = clamped.mul(LOG2_E).add(ROUNDER);
+            FloatVector whole = rounded.sub(ROUNDER);
+            FloatVector rest = clamped.sub(whole.mul(LN2_HIGH)).sub(whole.mul(LN2_LOW));
+            FloatVector series = Simd.fma(rest, Simd.all(1 / 720f), Simd.all(1 / 120f));
+            series = Simd.fma(series, rest, Simd.all(1 / 24f));
+            series = Simd.fma(series, rest, Simd.all(1 / 6f));
+            series = Simd.fma(series, rest, Simd.all(0.5f));
+            series = Simd.fma(series, rest, Simd.all(1));
+            series = Simd.fma(series, rest, Simd.all(1));
+            IntVector exponent = rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23);
+            series.reinterpretAsInts().add(exponent).reinterpretAsFloats().intoArray(out, at);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package org.phaseless.math;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads of a job. Loops nest: an inner loop gets help only from threads that the outer one
+ * leaves idle. Outside {@link #withThreads} every loop is sequential.
+ */
+public final class Parallel {
+    private Parallel() {}
+
+    /** Runs the work on a pool of so many threads, and returns its result. */
+    public static <T> T withThreads(int threads, Supplier<T> work) {
+        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+        List<T> result = new ArrayList<>();
+        try (ForkJoinPool pool = new ForkJoinPool(threads)) {
+            // Not joined, as a caller that joins may run the task itself, outside the pool.
+            pool.execute(() -> recordFailure(() -> result.add(work.get()), failure));
+        }
+        rethrow(failure.get());
+        return result.getFirst();
+    }
+
+    /** How many threads the current job has. */
+    public static int threads() {
+        ForkJoinPool pool = ForkJoinTask.getPool();
+        return pool == null ? 1 : pool.getParallelism();
+    }
+
+    /** Runs the body for each index below count. The first failure ends the loop, and is thrown. */
+    public static void forEach(int count, IntConsumer body) {
+        int helpers = Math.min(count, threads()) - 1;
+        if (helpers <= 0) {
+            for (int i = 0; i < count; i++) {
+                body.accept(i);
+            }
+            return;
+        }
+        AtomicInteger next = new AtomicInteger();
+        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+        Runnable loop = () -> {
+            for (int i = next.getAndIncrement(); i < count && failure.get() == null; i = next.getAndIncrement()) {
+                body.accept(i);
+            }
+        };
+        List<ForkJoinTask<?>> tasks = new ArrayList<>();
+        for (int i = 0; i < helpers; i++) {
+            tasks.add(ForkJoinTask.adapt(() -> recordFailure(loop, failure)).fork());
+        }
+        recordFailure(loop, failure);
+        tasks.reversed().forEach(ForkJoinTask::quietlyJoin);
+        rethrow(failure.get());
+    }
+
+    /** Applies a function to each item, and keeps their order. */
+    public static <T, R> List<R> map(List<T> items, Function<T, R> function) {
+        Map<Integer, R> results = new ConcurrentHashMap<>();
+        forEach(items.size(), i -> results.put(i, function.apply(items.get(i))));
+        return List.copyOf(new TreeMap<>(results).values());
+    }
+
+    private static void recordFailure(Runnable work, AtomicReference<@Nullable Throwable> failure) {
+        try {
+            work.run();
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+        }
+    }
+
+    private static void rethrow(@Nullable Throwable failure) {
+        if (failure instanceof RuntimeException exception) {
+            throw exception;
+        }
+        if (failure instanceof Error error) {
+            throw error;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package org.phaseless.network;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+import org.phaseless.network.Value.Varying;
+
+/** The steps of the Java engine, as they are being added. Slot 0 is the latent vector. */
+final class Program {
+    /** A layer with its input slots, of which the second may be {@link #NONE}, and its output's size. */
+    record Step(Layer layer, int in, int second, int size) {}
+
+    static final int NONE = -1;
+
+    private final int batch;
+    private final List<Step> steps = new ArrayList<>();
+
+    /** Steps whose layer is made last, when all that follows has been folded into its weights. */
+    private final Map<Integer, Linear> unfinished = new HashMap<>();
+
+    Program(int batch) {
+        this.batch = batch;
+    }
+
+    Varying add(Layer layer, Varying in, int second, int[] shape) {
+        steps.add(new Step(layer, in.slot(), second, Shapes.size(shape) / batch));
+        return new Varying(shape, steps.size(), true);
+    }
+
+    Varying add(Linear linear, Varying in, int[] shape) {
+        Varying out = add(new Layer.Activate(Activation.NONE), in, NONE, shape);
+        unfinished.put(out.slot(), linear);
+        return out;
+    }
+
+    /** Scales and shifts a tensor by values that repeat along it. */
+    Varying addAffine(Varying in, float[] scale, float[] shift) {
+        Linear linear = unfinished.get(in.slot());
+        if (linear != null && in.exclusive() && linear.channels() % Math.max(scale.length, shift.length) == 0) {
+            unfinished.put(in.slot(), linear.then(scale, shift));
+            return in;
+        }
+        int[] sample = {Shapes.size(in.shape()) / batch};
+        return add(new Layer.Affine(
+                ConstantFolder.generate(sample, i -> scale[i % scale.length]).values(),
+                ConstantFolder.generate(sample, i -> shift[i % shift.length]).values()), in, NONE, in.shape());
+    }
+
+    List<Step> finish() {
+        unfinished.forEach((slot, linear) -> {
+            Step step = steps.get(slot - 1);
+            steps.set(slot - 1, new Step(linear.toLayer(), step.in, NONE, step.size));
+        });
+        return List.copyOf(steps);
+    }
+}
