@@ -40,16 +40,19 @@ public final class ArrayFiles {
         throw new BadInputException("The file '%s' is of no known type: Phaseless reads .tif, .npy, .png, .jpg and IDX files.", file);
     }
 
-    /** The content for a file of this name. A name that says no writable format is refused. */
-    public static Function<NdArray, OutputFiles.Content> writerFor(Path file) {
-        String name = lowerName(file);
-        if (name.endsWith(".npy")) {
-            return array -> target -> Npy.write(array, target);
+    static void checkWritable(Path file) {
+        if (!lowerName(file).endsWith(".npy") && !TIFF.matcher(lowerName(file)).matches()) {
+            throw new BadInputException("The output '%s' must end in .tif or .npy.", file);
         }
-        if (TIFF.matcher(name).matches()) {
-            return array -> target -> ImageFiles.writeTiff(array, target);
+    }
+
+    /** Writes a draft in the format that the file's final name says. */
+    static void write(NdArray array, Path file, Path draft) throws IOException {
+        if (TIFF.matcher(lowerName(file)).matches()) {
+            ImageFiles.writeTiff(array, draft);
+        } else {
+            Npy.write(array, draft);
         }
-        throw new BadInputException("The output '%s' must end in .tif or .npy.", file);
     }
 
     private static String lowerName(Path file) {

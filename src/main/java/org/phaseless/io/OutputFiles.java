@@ -1,5 +1,10 @@
 package org.phaseless.io;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.image.NdArray;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -43,6 +48,14 @@ public final class OutputFiles {
         reserve(path);
     }
 
+    /** The same for an array's file, if one is wanted. Its name must say a format. */
+    public void reserveArray(@Nullable Path path) {
+        if (path != null) {
+            ArrayFiles.checkWritable(path);
+            reserveFile(path);
+        }
+    }
+
     /** The same for a folder. One that exists is replaced only if it is empty or holds the marker. */
     public void reserveFolder(Path path, String marker) {
         String[] entries = path.toFile().list();
@@ -74,6 +87,25 @@ public final class OutputFiles {
 
     public void add(Path path, Content content) {
         contents.put(path.toAbsolutePath().normalize(), content);
+    }
+
+    /** Adds an array, if it has a file. */
+    public void addArray(@Nullable Path path, @Nullable NdArray array) {
+        if (path != null && array != null) {
+            add(path, draft -> ArrayFiles.write(array, path, draft));
+        }
+    }
+
+    /** Adds arrays as STEM-NAME.EXT beside the file STEM.EXT, and returns a sentence on each. */
+    public List<String> addBeside(Path path, Map<String, NdArray> arrays) {
+        List<String> notes = new ArrayList<>();
+        arrays.forEach((name, array) -> {
+            Path sibling = path.resolveSibling(String.valueOf(path.getFileName()).replaceFirst("\\.\\w+$", "-" + name + "$0"));
+            reserveArray(sibling);
+            addArray(sibling, array);
+            notes.add("Wrote the " + name + " to " + sibling + ".");
+        });
+        return notes;
     }
 
     public void write() {

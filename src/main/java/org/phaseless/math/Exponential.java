@@ -1,5 +1,8 @@
 package org.phaseless.math;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.SPECIES;
+
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -30,16 +33,16 @@ public final class Exponential {
         for (int i = 0; i < x.length; i += Simd.LANES) {
             // The last vector overlaps the one before it.
             int at = Math.min(i, x.length - Simd.LANES);
-            FloatVector clamped = Simd.load(x, at).mul(factor).max(-LIMIT).min(LIMIT);
+            FloatVector clamped = fromArray(SPECIES, x, at).mul(factor).max(-LIMIT).min(LIMIT);
             FloatVector rounded = clamped.mul(LOG2_E).add(ROUNDER);
             FloatVector whole = rounded.sub(ROUNDER);
             FloatVector rest = clamped.sub(whole.mul(LN2_HIGH)).sub(whole.mul(LN2_LOW));
-            FloatVector series = Simd.fma(rest, Simd.all(1 / 720f), Simd.all(1 / 120f));
-            series = Simd.fma(series, rest, Simd.all(1 / 24f));
-            series = Simd.fma(series, rest, Simd.all(1 / 6f));
-            series = Simd.fma(series, rest, Simd.all(0.5f));
-            series = Simd.fma(series, rest, Simd.all(1));
-            series = Simd.fma(series, rest, Simd.all(1));
+            FloatVector series = rest.mul(1 / 720f).add(1 / 120f);
+            series = series.mul(rest).add(1 / 24f);
+            series = series.mul(rest).add(1 / 6f);
+            series = series.mul(rest).add(0.5f);
+            series = series.mul(rest).add(1);
+            series = series.mul(rest).add(1);
             IntVector exponent = rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23);
             series.reinterpretAsInts().add(exponent).reinterpretAsFloats().intoArray(out, at);
         }

@@ -1,5 +1,8 @@
 package org.phaseless.math;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.SPECIES;
+
 import java.util.Arrays;
 
 import static org.phaseless.math.Simd.LANES;
@@ -68,7 +71,7 @@ public final class Fft2 {
     private void copyRuns(float[] in, int from, int inStride, float[] out, int to, int outStride, int count) {
         for (int row = 0; row < height; row++) {
             if (count == LANES) {
-                Simd.load(in, from + row * inStride).intoArray(out, to + row * outStride);
+                fromArray(SPECIES, in, from + row * inStride).intoArray(out, to + row * outStride);
             } else {
                 System.arraycopy(in, from + row * inStride, out, to + row * outStride, count);
             }

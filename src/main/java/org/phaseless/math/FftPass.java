@@ -1,17 +1,18 @@
 package org.phaseless.math;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static org.phaseless.math.Simd.SPECIES;
+
 import jdk.incubator.vector.FloatVector;
 
 import static org.phaseless.math.Simd.LANES;
-import static org.phaseless.math.Simd.load;
 
 /**
  * One pass of a Stockham FFT (decimation in frequency) over a strip: a vector of independent
  * transforms side by side, with element i at i * LANES.
  */
 final class FftPass {
-    private static final float SIN_60 = (float) Math.sin(Math.PI / 3);
-
     private final int radix;
 
     /** Butterflies that follow each other with the same twiddle factors. */
@@ -57,84 +58,78 @@ final class FftPass {
         int from = 0;
         for (int twiddle = 0, to = 0; from < inStride; twiddle += 2 * (radix - 1)) {
             for (int q = 0; q < run; q++, from += LANES, to += LANES) {
-                switch (radix) {
-                    case 2 -> two(in, from, out, to, twiddle);
-                    case 3 -> three(in, from, out, to, twiddle);
-                    case 4 -> four(in, from, out, to, twiddle);
-                    default -> odd(in, from, out, to, twiddle);
+                if (radix == 4) {
+                    four(in.re(), in.im(), from, out.re(), out.im(), to, twiddle);
+                } else {
+                    butterfly(in, from, out, to);
+                    for (int k = 1; twiddle > 0 && k < radix; k++) {
+                        out.rotate(to + k * outStride, twiddles, twiddle + 2 * (k - 1));
+                    }
                 }
             }
             to += (radix - 1) * outStride;
         }
     }
 
-    private void two(Strip in, int from, Strip out, int to, int twiddle) {
-        FloatVector ar = load(in.re(), from), ai = load(in.im(), from);
-        FloatVector br = load(in.re(), from + inStride), bi = load(in.im(), from + inStride);
-        out.set(to, ar.add(br), ai.add(bi));
-        out.setRotated(to + outStride, ar.sub(br), ai.sub(bi), twiddles, twiddle);
-    }
-
-    private void three(Strip in, int from, Strip out, int to, int twiddle) {
-        FloatVector ar = load(in.re(), from), ai = load(in.im(), from);
-        FloatVector br = load(in.re(), from + inStride), bi = load(in.im(), from + inStride);
-        FloatVector cr = load(in.re(), from + 2 * inStride), ci = load(in.im(), from + 2 * inStride);
-        FloatVector sr = br.add(cr), si = bi.add(ci);
-        FloatVector dr = br.sub(cr).mul(SIN_60), di = bi.sub(ci).mul(SIN_60);
-        FloatVector mr = ar.sub(sr.mul(0.5f)), mi = ai.sub(si.mul(0.5f));
-        out.set(to, ar.add(sr), ai.add(si));
-        out.setRotated(to + outStride, mr.add(di), mi.sub(dr), twiddles, twiddle);
-        out.setRotated(to + 2 * outStride, mr.sub(di), mi.add(dr), twiddles, twiddle + 2);
-    }
-
-    private void four(Strip in, int from, Strip out, int to, int twiddle) {
-        FloatVector ar = load(in.re(), from), ai = load(in.im(), from);
-        FloatVector br = load(in.re(), from + inStride), bi = load(in.im(), from + inStride);
-        FloatVector cr = load(in.re(), from + 2 * inStride), ci = load(in.im(), from + 2 * inStride);
-        FloatVector dr = load(in.re(), from + 3 * inStride), di = load(in.im(), from + 3 * inStride);
+    /** Most of the work is radix 4, so it alone applies its twiddle factors in registers. */
+    private void four(float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
+        FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
+        FloatVector br = fromArray(SPECIES, re, from + inStride), bi = fromArray(SPECIES, im, from + inStride);
+        FloatVector cr = fromArray(SPECIES, re, from + 2 * inStride), ci = fromArray(SPECIES, im, from + 2 * inStride);
+        FloatVector dr = fromArray(SPECIES, re, from + 3 * inStride), di = fromArray(SPECIES, im, from + 3 * inStride);
         FloatVector pr = ar.add(cr), pi = ai.add(ci), qr = ar.sub(cr), qi = ai.sub(ci);
         FloatVector sr = br.add(dr), si = bi.add(di), tr = br.sub(dr), ti = bi.sub(di);
-        out.set(to, pr.add(sr), pi.add(si));
-        out.setRotated(to + outStride, qr.add(ti), qi.sub(tr), twiddles, twiddle);
-        out.setRotated(to + 2 * outStride, pr.sub(sr), pi.sub(si), twiddles, twiddle + 2);
-        out.setRotated(to + 3 * outStride, qr.sub(ti), qi.add(tr), twiddles, twiddle + 4);
+        pr.add(sr).intoArray(outRe, to);
+        pi.add(si).intoArray(outIm, to);
+        FloatVector xr = qr.add(ti), xi = qi.sub(tr);
+        xr.mul(twiddles[at]).sub(xi.mul(twiddles[at + 1])).intoArray(outRe, to + outStride);
+        xr.mul(twiddles[at + 1]).add(xi.mul(twiddles[at])).intoArray(outIm, to + outStride);
+        FloatVector yr = pr.sub(sr), yi = pi.sub(si);
+        yr.mul(twiddles[at + 2]).sub(yi.mul(twiddles[at + 3])).intoArray(outRe, to + 2 * outStride);
+        yr.mul(twiddles[at + 3]).add(yi.mul(twiddles[at + 2])).intoArray(outIm, to + 2 * outStride);
+        FloatVector zr = qr.sub(ti), zi = qi.add(tr);
+        zr.mul(twiddles[at + 4]).sub(zi.mul(twiddles[at + 5])).intoArray(outRe, to + 3 * outStride);
+        zr.mul(twiddles[at + 5]).add(zi.mul(twiddles[at + 4])).intoArray(outIm, to + 3 * outStride);
     }
 
-    /** Any odd radix. Inputs j and radix - j are first replaced by their sum and difference. */
-    private void odd(Strip in, int from, Strip out, int to, int twiddle) {
-        FloatVector totalRe = load(in.re(), from), totalIm = load(in.im(), from);
-        for (int j = 1; 2 * j < radix; j++) {
-            int near = from + j * inStride;
-            int far = from + (radix - j) * inStride;
-            FloatVector ar = load(in.re(), near), ai = load(in.im(), near);
-            FloatVector br = load(in.re(), far), bi = load(in.im(), far);
-            FloatVector sr = ar.add(br), si = ai.add(bi);
-            in.set(near, sr, si);
-            in.set(far, ar.sub(br), ai.sub(bi));
-            totalRe = totalRe.add(sr);
-            totalIm = totalIm.add(si);
+    /** Radix 2, or any odd one, whose inputs j and radix - j first become their sum and difference. */
+    private void butterfly(Strip in, int from, Strip out, int to) {
+        if (radix == 2) {
+            sumAndDifference(in.re(), from, from + inStride, out.re(), to, to + outStride);
+            sumAndDifference(in.im(), from, from + inStride, out.im(), to, to + outStride);
+            return;
         }
-        out.set(to, totalRe, totalIm);
-        for (int k = 1; 2 * k < radix; k++) {
-            oddPair(in, from, out, to, twiddle, k);
+        for (int near = from + inStride, far = from + (radix - 1) * inStride; near < far; near += inStride, far -= inStride) {
+            sumAndDifference(in.re(), near, far, in.re(), near, far);
+            sumAndDifference(in.im(), near, far, in.im(), near, far);
         }
+        for (int k = 0; 2 * k < radix; k++) {
+            oddPair(in, from, out, to, k);
+        }
+    }
+
+    private static void sumAndDifference(float[] in, int first, int second, float[] out, int sum, int difference) {
+        FloatVector a = fromArray(SPECIES, in, first), b = fromArray(SPECIES, in, second);
+        a.add(b).intoArray(out, sum);
+        a.sub(b).intoArray(out, difference);
     }
 
     /** Outputs k and radix - k, which share their cosine and sine sums. */
-    private void oddPair(Strip in, int from, Strip out, int to, int twiddle, int k) {
-        FloatVector cr = load(in.re(), from), ci = load(in.im(), from);
-        FloatVector sr = Simd.all(0), si = Simd.all(0);
+    private void oddPair(Strip in, int from, Strip out, int to, int k) {
+        FloatVector cr = fromArray(SPECIES, in.re(), from), ci = fromArray(SPECIES, in.im(), from);
+        FloatVector sr = broadcast(SPECIES, 0), si = sr;
         for (int j = 1, root = k; 2 * j < radix; j++, root += root + k < radix ? k : k - radix) {
             int near = from + j * inStride;
             int far = from + (radix - j) * inStride;
-            FloatVector cos = Simd.all(roots[2 * root]), sin = Simd.all(roots[2 * root + 1]);
-            cr = Simd.fma(cos, load(in.re(), near), cr);
-            ci = Simd.fma(cos, load(in.im(), near), ci);
-            sr = Simd.fma(sin, load(in.re(), far), sr);
-            si = Simd.fma(sin, load(in.im(), far), si);
+            cr = fromArray(SPECIES, in.re(), near).mul(roots[2 * root]).add(cr);
+            ci = fromArray(SPECIES, in.im(), near).mul(roots[2 * root]).add(ci);
+            sr = fromArray(SPECIES, in.re(), far).mul(roots[2 * root + 1]).add(sr);
+            si = fromArray(SPECIES, in.im(), far).mul(roots[2 * root + 1]).add(si);
         }
-        int mirror = radix - k;
-        out.setRotated(to + k * outStride, cr.sub(si), ci.add(sr), twiddles, twiddle + 2 * (k - 1));
-        out.setRotated(to + mirror * outStride, cr.add(si), ci.sub(sr), twiddles, twiddle + 2 * (mirror - 1));
+        int mirror = to + (k == 0 ? 0 : radix - k) * outStride;
+        cr.sub(si).intoArray(out.re(), to + k * outStride);
+        ci.add(sr).intoArray(out.im(), to + k * outStride);
+        cr.add(si).intoArray(out.re(), mirror);
+        ci.sub(sr).intoArray(out.im(), mirror);
     }
 }

@@ -32,11 +32,11 @@ public final class Gemm {
             }
             for (int t = 0; t < used; t++) {
                 int offset = t * Tile.ROWS;
-                tiles.get(t).load(in, first + offset, Math.min(Tile.ROWS, rows - offset));
+                tiles.get(t).load(in, out, first + offset, Math.min(Tile.ROWS, rows - offset));
             }
             for (int panel = 0; panel < matrix.panels().length; panel++) {
                 for (int t = 0; t < used; t++) {
-                    tiles.get(t).multiply(panel, out, first + t * Tile.ROWS);
+                    tiles.get(t).multiply(panel);
                 }
             }
         }

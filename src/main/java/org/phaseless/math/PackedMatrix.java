@@ -9,6 +9,9 @@ public final class PackedMatrix {
 
     static final int PANEL = VECTORS * Simd.LANES;
 
+    /** Where a panel starts in its array: at a cache line, with -XX:ObjectAlignmentInBytes=64. */
+    static final int START = 12;
+
     /** Gives W[row][column]. */
     @FunctionalInterface
     public interface Entries {
@@ -24,7 +27,7 @@ public final class PackedMatrix {
     public PackedMatrix(int rows, int columns, Entries entries, float... bias) {
         this.rows = rows;
         this.columns = columns;
-        panels = new float[Math.ceilDiv(columns, PANEL)][rows * PANEL];
+        panels = new float[Math.ceilDiv(columns, PANEL)][START + rows * PANEL];
         this.bias = Arrays.copyOf(bias, panels.length * PANEL);
         for (int p = 0; p < panels.length; p++) {
             for (int row = 0; row < rows; row++) {
@@ -36,7 +39,7 @@ public final class PackedMatrix {
     private void pack(Entries entries, int row, int p) {
         int width = Math.min(PANEL, columns - p * PANEL);
         for (int j = 0; j < width; j++) {
-            panels[p][row * PANEL + j] = entries.at(row, p * PANEL + j);
+            panels[p][START + row * PANEL + j] = entries.at(row, p * PANEL + j);
         }
     }
 

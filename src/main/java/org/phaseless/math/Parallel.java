@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * leaves idle. Outside {@link #withThreads} every loop is sequential.
  */
 public final class Parallel {
+    private static final int STRETCH = 1 << 16;
+
     private Parallel() {}
 
     /** Runs the work on a pool of so many threads, and returns its result. */
@@ -62,6 +64,17 @@ public final class Parallel {
         recordFailure(loop, failure);
         tasks.reversed().forEach(ForkJoinTask::quietlyJoin);
         rethrow(failure.get());
+    }
+
+    /** Works on the indices from one up to another. */
+    @FunctionalInterface
+    public interface Stretch {
+        void run(int from, int to);
+    }
+
+    /** Covers the indices below length in stretches that are long enough to be worth a thread. */
+    public static void forStretches(int length, Stretch body) {
+        forEach(Math.ceilDiv(length, STRETCH), i -> body.run(i * STRETCH, (int) Math.min(length, (i + 1L) * STRETCH)));
     }
 
     /** Applies a function to each item, and keeps their order. */

@@ -27,10 +27,7 @@ public final class Quantiles {
 
     private static Quantiles of(float[] values, int length, IntPredicate wanted) {
         int[] chosen = sample(length, LIMIT, wanted);
-        float[] sorted = new float[chosen.length];
-        for (int i = 0; i < chosen.length; i++) {
-            sorted[i] = values[chosen[i]];
-        }
+        float[] sorted = Vectors.select(values, chosen);
         Arrays.sort(sorted);
         return new Quantiles(sorted);
     }

@@ -1,12 +1,15 @@
 package org.phaseless.math;
 
+import java.util.Arrays;
+
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The vector width, and the operations that the Vector API offers only in forms whose rounding
- * changes when the JIT compiles them, or that are very slow on some processors.
+ * The processor's vectors. Kernels call the Vector API directly and pass no vector to a helper of
+ * their own, {@link #sum} aside: in a long method the JIT stops inlining helpers, and every vector
+ * is then allocated, which is twenty times slower.
  */
 public final class Simd {
     public static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
@@ -18,12 +21,14 @@ public final class Simd {
     static final boolean MANY_REGISTERS = ARM || LANES >= 16;
 
     /** Before AVX2, x86 has no fused multiply-add, and Java's stand-in uses BigDecimal. */
-    private static final boolean FUSED = ARM || LANES >= 8;
+    static final boolean FUSED = ARM || LANES >= 8;
 
     private static final VectorShuffle<Float> ACROSS_8 = across(8);
     private static final VectorShuffle<Float> ACROSS_4 = across(4);
     private static final VectorShuffle<Float> ACROSS_2 = across(2);
     private static final VectorShuffle<Float> ACROSS_1 = across(1);
+
+    
 
     private Simd() {}
 
@@ -31,20 +36,15 @@ public final class Simd {
         return VectorShuffle.fromOp(SPECIES, lane -> (lane ^ distance) % LANES);
     }
 
-    public static FloatVector load(float[] values, int offset) {
-        return FloatVector.fromArray(SPECIES, values, offset);
-    }
+    
 
-    public static FloatVector all(float value) {
-        return FloatVector.broadcast(SPECIES, value);
-    }
+    
 
-    /** Returns a b + c. */
-    public static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
-        return FUSED ? a.fma(b, c) : a.mul(b).add(c);
-    }
+    
 
-    /** The sum of the lanes, in a fixed order. */
+    
+
+    /** The sum of the lanes. Unlike reduceLanes, it rounds the same before and after the JIT. */
     public static float sum(FloatVector values) {
         FloatVector eight = LANES > 8 ? values.add(values.rearrange(ACROSS_8)) : values;
         FloatVector four = LANES > 4 ? eight.add(eight.rearrange(ACROSS_4)) : eight;

@@ -1,5 +1,8 @@
 package org.phaseless.math;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.SPECIES;
+
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShuffle;
@@ -35,8 +38,8 @@ final class Transposer {
 
     private static void shuffle(float[] in, int from, int inStride, float[] out, int to, int outStride) {
         for (int row = 0; row < HALF; row++) {
-            FloatVector a = Simd.load(in, from + row * inStride);
-            FloatVector b = Simd.load(in, from + (row + HALF) * inStride);
+            FloatVector a = fromArray(SPECIES, in, from + row * inStride);
+            FloatVector b = fromArray(SPECIES, in, from + (row + HALF) * inStride);
             a.rearrange(LOW).blend(b.rearrange(LOW), ODD).intoArray(out, to + 2 * row * outStride);
             a.rearrange(HIGH).blend(b.rearrange(HIGH), ODD).intoArray(out, to + (2 * row + 1) * outStride);
         }

@@ -1,5 +1,9 @@
 package org.phaseless.math;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static org.phaseless.math.Simd.SPECIES;
+
 import java.util.random.RandomGenerator;
 import jdk.incubator.vector.FloatVector;
 
@@ -27,9 +31,9 @@ public final class Vectors {
     }
 
     private static float chunkDot(float[] a, int aFrom, float[] b, int bFrom, int count) {
-        FloatVector sum = Simd.all(0);
+        FloatVector sum = broadcast(SPECIES, 0);
         for (int i = 0; i < count; i += Simd.LANES) {
-            sum = sum.add(Simd.load(a, aFrom + i).mul(Simd.load(b, bFrom + i)));
+            sum = sum.add(fromArray(SPECIES, a, aFrom + i).mul(fromArray(SPECIES, b, bFrom + i)));
         }
         return Simd.sum(sum);
     }
@@ -74,10 +78,21 @@ public final class Vectors {
     public static void add(float[] y, int yFrom, float factor, float[] x, int xFrom, int count) {
         int i = 0;
         for (; i <= count - Simd.LANES; i += Simd.LANES) {
-            Simd.load(x, xFrom + i).mul(factor).add(Simd.load(y, yFrom + i)).intoArray(y, yFrom + i);
+            fromArray(SPECIES, x, xFrom + i).mul(factor).add(fromArray(SPECIES, y, yFrom + i)).intoArray(y, yFrom + i);
         }
         for (; i < count; i++) {
             y[yFrom + i] += factor * x[xFrom + i];
+        }
+    }
+
+    /** Adds factor a b, element by element, to a stretch of y. */
+    public static void addProduct(float[] y, int yFrom, float factor, float[] a, int aFrom, float[] b, int bFrom, int count) {
+        int i = 0;
+        for (; i <= count - Simd.LANES; i += Simd.LANES) {
+            fromArray(SPECIES, a, aFrom + i).mul(factor).mul(fromArray(SPECIES, b, bFrom + i)).add(fromArray(SPECIES, y, yFrom + i)).intoArray(y, yFrom + i);
+        }
+        for (; i < count; i++) {
+            y[yFrom + i] += factor * a[aFrom + i] * b[bFrom + i];
         }
     }
 
@@ -95,6 +110,22 @@ public final class Vectors {
         for (int i = 0; i < y.length; i++) {
             y[i] *= x[i];
         }
+    }
+
+    public static float[] select(float[] values, int[] indices) {
+        float[] selected = new float[indices.length];
+        for (int i = 0; i < indices.length; i++) {
+            selected[i] = values[indices[i]];
+        }
+        return selected;
+    }
+
+    /** The distance between two vectors' directions, whatever their sign or global phase. */
+    public static double directionError(float[] a, float[] b, boolean complex) {
+        int n = a.length / 2;
+        double imaginary = complex ? dot(a, 0, b, n, n) - dot(a, n, b, 0, n) : 0;
+        double cosine = Math.hypot(dot(a, b), imaginary) / (norm(a) * norm(b) + Double.MIN_NORMAL);
+        return Math.sqrt(Math.max(0, 2 - 2 * cosine));
     }
 
     public static void copy(float[] from, float[] to) {
@@ -123,6 +154,30 @@ public final class Vectors {
                 values[from + i] *= weights[i];
             }
         }
+    }
+
+    /** Returns sum w v^2 over the first count values v, and replaces each by w v. */
+    public static double weighSquares(float[] values, float[] weights, int weightsFrom, int count) {
+        double sum = 0;
+        int whole = count - count % Simd.LANES;
+        for (int start = 0; start < whole; start += CHUNK) {
+            sum += weighChunk(values, weights, weightsFrom, start, Math.min(whole, start + CHUNK));
+        }
+        for (int i = whole; i < count; i++) {
+            sum += values[i] * values[i] * weights[weightsFrom + i];
+            values[i] *= weights[weightsFrom + i];
+        }
+        return sum;
+    }
+
+    private static float weighChunk(float[] values, float[] weights, int weightsFrom, int from, int to) {
+        FloatVector sum = broadcast(SPECIES, 0);
+        for (int i = from; i < to; i += Simd.LANES) {
+            FloatVector weighted = fromArray(SPECIES, values, i).mul(fromArray(SPECIES, weights, weightsFrom + i));
+            sum = sum.add(weighted.mul(fromArray(SPECIES, values, i)));
+            weighted.intoArray(values, i);
+        }
+        return Simd.sum(sum);
     }
 
     /** Fills a vector with independent draws from N(0, 1). */

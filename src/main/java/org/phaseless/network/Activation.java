@@ -1,5 +1,9 @@
 package org.phaseless.network;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static org.phaseless.math.Simd.SPECIES;
+
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import org.phaseless.math.Exponential;
@@ -23,7 +27,7 @@ public sealed interface Activation {
         public void apply(float[] x, float[] y) {
             int i = 0;
             for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
-                FloatVector v = Simd.load(x, i);
+                FloatVector v = fromArray(SPECIES, x, i);
                 v.blend(v.mul(slope), v.lt(0)).blend(ceiling, v.compare(VectorOperators.GT, ceiling)).intoArray(y, i);
             }
             for (; i < x.length; i++) {
@@ -35,8 +39,8 @@ public sealed interface Activation {
         public void pullBack(float[] x, float[] y, float[] gradient, float[] result) {
             int i = 0;
             for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
-                FloatVector v = Simd.load(x, i);
-                FloatVector g = Simd.load(gradient, i);
+                FloatVector v = fromArray(SPECIES, x, i);
+                FloatVector g = fromArray(SPECIES, gradient, i);
                 g.blend(g.mul(slope), v.compare(VectorOperators.LE, 0)).blend(0f, v.compare(VectorOperators.GE, ceiling)).intoArray(result, i);
             }
             for (; i < x.length; i++) {
@@ -67,9 +71,9 @@ public sealed interface Activation {
             float factor = steepness / span;
             int i = 0;
             for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
-                FloatVector v = Simd.load(y, i);
-                FloatVector slope = v.sub(low).mul(Simd.all(high).sub(v)).mul(factor);
-                slope.blend(0f, slope.lt(FLAT)).mul(Simd.load(gradient, i)).intoArray(result, i);
+                FloatVector v = fromArray(SPECIES, y, i);
+                FloatVector slope = v.sub(low).mul(broadcast(SPECIES, high).sub(v)).mul(factor);
+                slope.blend(0f, slope.lt(FLAT)).mul(fromArray(SPECIES, gradient, i)).intoArray(result, i);
             }
             for (; i < x.length; i++) {
                 float slope = (y[i] - low) * (high - y[i]) * factor;

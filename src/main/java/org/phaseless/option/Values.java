@@ -9,7 +9,7 @@ import org.phaseless.BadInputException;
 import java.math.BigDecimal;
 
 /** Reads one option's text, the same in every locale. */
-final class Values {
+public final class Values {
     private Values() {}
 
     static boolean flag(String name, String text) {
@@ -52,7 +52,7 @@ final class Values {
         return value;
     }
 
-    static Path path(String name, String text) {
+    public static Path path(String name, String text) {
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {

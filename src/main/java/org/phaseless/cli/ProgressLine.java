@@ -1,0 +1,49 @@
+package org.phaseless.cli;
+
+import java.io.PrintStream;
+import org.phaseless.Monitor;
+
+/** Shows progress on one line of a terminal. In a log it prints only the stages of long jobs. */
+final class ProgressLine implements Monitor, AutoCloseable {
+    private static final long PATIENCE_NANOS = 10_000_000_000L;
+
+    private final PrintStream stream;
+    private final boolean terminal = Boolean.getBoolean("phaseless.terminal");
+    private final long start = System.nanoTime();
+    private String stage = "";
+    private int percent = -1;
+    private int width;
+
+    ProgressLine(PrintStream stream) {
+        this.stream = stream;
+    }
+
+    @Override
+    public synchronized void progress(double fraction, String newStage) {
+        boolean sameStage = newStage.equals(stage);
+        if (sameStage && (int) (100 * fraction) <= percent) {
+            return;
+        }
+        stage = newStage;
+        percent = (int) (100 * fraction);
+        String line = percent + "% " + stage;
+        if (terminal) {
+            show(line);
+        } else if (!sameStage && System.nanoTime() - start > PATIENCE_NANOS) {
+            stream.println(line);
+        }
+    }
+
+    private void show(String line) {
+        stream.print("\r" + line + " ".repeat(Math.max(0, width - line.length())) + "\r");
+        stream.flush();
+        width = line.length();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (width > 0) {
+            show("");
+        }
+    }
+}

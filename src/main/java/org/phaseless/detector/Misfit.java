@@ -1,0 +1,121 @@
+package org.phaseless.detector;
+
+import java.util.Arrays;
+import org.phaseless.math.Quantiles;
+import org.phaseless.math.Vectors;
+
+/**
+ * How a candidate's amplitudes compare with the measurements. The response and the noise are learnt
+ * from the used measurements alone, and every measurement is then turned into an amplitude.
+ */
+public final class Misfit {
+    private static final int SAMPLE = 8192;
+    private static final int LEARNING_STEPS = 31;
+    private static final double FLOOR = 1e-4;
+
+    /** Of the moduli of N(0, 1) draws: the upper quartile, and the range from 10% to 90%. */
+    private static final double QUARTILE = 1.15;
+
+    private static final double CENTRAL_RANGE = 1.52;
+
+    private final Measurements measurements;
+    private final float[] model;
+    private final float[] measured;
+    private final Likelihood likelihood;
+    private final double gain;
+    private final double size;
+
+    /** The candidate's amplitudes |A x| are kept, not copied. */
+    public Misfit(Measurements measurements, float[] amplitudes) {
+        this.measurements = measurements;
+        model = amplitudes;
+        int[] sample = Quantiles.sample(amplitudes.length, SAMPLE, i -> measurements.used()[i] != 0);
+        float[] t = Vectors.select(amplitudes, sample);
+        likelihood = new Likelihood(measurements.select(sample));
+        float[] pull = new float[t.length];
+        for (int step = 0; step < LEARNING_STEPS; step++) {
+            likelihood.learn(t, FLOOR, pull);
+        }
+        gain = measurements.knownResponse() ? likelihood.gain() : 1;
+        size = Quantiles.of(t).spread() / CENTRAL_RANGE;
+        measured = measurements.knownResponse() ? measurements.values().clone() : invert();
+        Vectors.scale(measured, gain > 0 ? 1 / gain : 0);
+    }
+
+    /** One Newton step from the model's amplitude, and a short one where the curve is flat. */
+    private float[] invert() {
+        float[] amplitudes = likelihood.standardise(measurements.values());
+        float[] predicted = new float[model.length];
+        float[] slopes = new float[model.length];
+        likelihood.curve().evaluate(model, predicted, slopes);
+        float least = (float) (0.5 * Vectors.mean(Vectors.moduli(slopes, new float[model.length])) + 1e-6);
+        float unit = likelihood.curve().unit();
+        for (int i = 0; i < model.length; i++) {
+            float slope = Math.copySign(Math.max(Math.abs(slopes[i]), least), slopes[i]);
+            amplitudes[i] = model[i] + unit * (amplitudes[i] - predicted[i]) / slope;
+        }
+        return amplitudes;
+    }
+
+    /** For a known response, the factor that gives the candidate its true scale; otherwise 1. */
+    public double gain() {
+        return gain;
+    }
+
+    /** Writes the model's amplitudes less the measured ones, at the candidate's true scale, where used. */
+    public void differences(float[] differences) {
+        for (int i = 0; i < differences.length; i++) {
+            if (measurements.used()[i] != 0) {
+                differences[i] = (float) (gain * (model[i] - measured[i]));
+            }
+        }
+    }
+
+    /** Returns sqrt(sum (model - amplitude)^2 / sum amplitude^2) over the marked measurements. */
+    public double residual(float[] marked) {
+        double misfit = 0;
+        double power = Double.MIN_NORMAL;
+        for (int i = 0; i < model.length; i++) {
+            double amplitude = marked[i] * Math.max(measured[i], 0);
+            misfit += (marked[i] * model[i] - amplitude) * (marked[i] * model[i] - amplitude);
+            power += amplitude * amplitude;
+        }
+        return Math.min(Math.sqrt(misfit / power), Float.MAX_VALUE);
+    }
+
+    /**
+     * The typical miss of the marked measurements, relative to how much the amplitudes vary. Unlike
+     * the residual it ignores outliers, and gives no credit for a large common mean. On held-out
+     * measurements of a random instrument it estimates sqrt(relative error^2 + noise^2).
+     */
+    public double miss(float[] marked) {
+        int[] sample = Quantiles.sample(model.length, SAMPLE, i -> marked[i] != 0);
+        float[] misses = Vectors.select(model, sample);
+        Vectors.add(misses, -1, Vectors.select(measured, sample));
+        double miss = Quantiles.of(Vectors.moduli(misses, misses)).at(0.75) / QUARTILE / size;
+        return Double.isFinite(miss) ? miss : Float.MAX_VALUE;
+    }
+
+    /**
+     * The loss for the next round of fitting: these amplitudes, with little weight where the
+     * measurement is an outlier, or where a learnt curve is too flat to tell much.
+     */
+    public AmplitudeLoss nextLoss() {
+        float[] weights = new float[model.length];
+        if (measurements.knownResponse()) {
+            Arrays.fill(weights, 1);
+        } else {
+            likelihood.curve().evaluate(model, new float[model.length], weights);
+            for (int i = 0; i < weights.length; i++) {
+                weights[i] *= weights[i] / likelihood.variance(model[i]);
+            }
+        }
+        float typical = (float) Quantiles.of(weights, measurements.used()).at(0.5) + 1e-30f;
+        float tolerance = (float) (4 * size * Math.max(FLOOR, miss(measurements.used())));
+        for (int i = 0; i < weights.length; i++) {
+            float excess = Math.min(1e3f, Math.abs(model[i] - measured[i]) / tolerance);
+            weights[i] = measurements.used()[i] * Math.min(1, weights[i] / typical) / (1 + excess * excess * excess * excess);
+        }
+        return new AmplitudeLoss(measured, weights);
+    }
+}

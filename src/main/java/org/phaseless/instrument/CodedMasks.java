@@ -1,0 +1,138 @@
+package org.phaseless.instrument;
+
+import java.util.Arrays;
+import java.util.List;
+import org.phaseless.image.Axis;
+import org.phaseless.image.NdArray;
+import org.phaseless.math.Fft2;
+import org.phaseless.math.Parallel;
+import org.phaseless.math.Vectors;
+
+/** Coded diffraction (Candes, Li and Soltanolkotabi, 2015): frame l is the unitary FFT(mask_l x). */
+final class CodedMasks implements Instrument {
+    /** Pixels whose four real products are done together, while they are in the first cache. */
+    private static final int STRETCH = 1024;
+
+    private final List<Axis> objectAxes;
+    private final boolean complexObject;
+    private final int height;
+    private final int width;
+    private final int pixels;
+
+    /** Each mask's real and then imaginary parts, with the FFT's scale and centring folded in. */
+    private final float[][] masks;
+
+    CodedMasks(NdArray given, List<Axis> objectAxes, boolean complexObject, boolean centred) {
+        this.objectAxes = objectAxes;
+        this.complexObject = complexObject;
+        height = objectAxes.get(0).size();
+        width = objectAxes.get(1).size();
+        pixels = height * width;
+        masks = new float[given.real().length / pixels][];
+        // A shift of the spectrum by half of its size is a phase ramp on the object.
+        double[][] down = ramp(height, centred);
+        double[][] across = ramp(width, centred);
+        Parallel.forEach(masks.length, l -> {
+            masks[l] = Arrays.copyOf(given.vector(l, pixels), 2 * pixels);
+            for (int row = 0; row < height; row++) {
+                rotateRow(masks[l], row * width, down[row], across);
+            }
+        });
+    }
+
+    private static double[][] ramp(int length, boolean centred) {
+        double[][] ramp = new double[length][];
+        for (int i = 0; i < length; i++) {
+            double angle = centred ? 2 * Math.PI * (int) ((long) i * (length / 2) % length) / length : 0;
+            ramp[i] = new double[] {Math.cos(angle) / Math.sqrt(length), Math.sin(angle) / Math.sqrt(length)};
+        }
+        return ramp;
+    }
+
+    private void rotateRow(float[] mask, int from, double[] down, double[][] across) {
+        for (int i = from; i < from + width; i++) {
+            double cos = down[0] * across[i - from][0] - down[1] * across[i - from][1];
+            double sin = down[0] * across[i - from][1] + down[1] * across[i - from][0];
+            float re = mask[i];
+            mask[i] = (float) (re * cos - mask[pixels + i] * sin);
+            mask[pixels + i] = (float) (re * sin + mask[pixels + i] * cos);
+        }
+    }
+
+    @Override
+    public List<Axis> objectAxes() {
+        return objectAxes;
+    }
+
+    @Override
+    public List<Axis> measurementAxes() {
+        return List.of(new Axis(Axis.Z, masks.length), objectAxes.get(0).reciprocal(), objectAxes.get(1).reciprocal());
+    }
+
+    @Override
+    public boolean hasComplexObject() {
+        return complexObject;
+    }
+
+    @Override
+    public boolean hasComplexField() {
+        return true;
+    }
+
+    @Override
+    public int blockSize() {
+        return pixels;
+    }
+
+    @Override
+    public Blocks newBlocks() {
+        return new MaskBlocks();
+    }
+
+    @Override
+    public float[] exposure(float[] weights) {
+        float[] exposure = new float[pixels];
+        for (int l = 0; l < masks.length; l++) {
+            float total = (float) (pixels * Vectors.mean(Arrays.copyOfRange(weights, l * pixels, (l + 1) * pixels)));
+            Vectors.addProduct(exposure, 0, total, masks[l], 0, masks[l], 0, pixels);
+            Vectors.addProduct(exposure, 0, total, masks[l], pixels, masks[l], pixels, pixels);
+        }
+        return exposure;
+    }
+
+    private final class MaskBlocks implements Blocks {
+        private final Fft2 fft = new Fft2(height, width);
+
+        @Override
+        public void forward(int block, float[] x, float[] re, float[] im) {
+            float[] mask = masks[block];
+            for (int at = 0; at < pixels; at += STRETCH) {
+                int count = Math.min(STRETCH, pixels - at);
+                Arrays.fill(re, at, at + count, 0);
+                Arrays.fill(im, at, at + count, 0);
+                Vectors.addProduct(re, at, 1, mask, at, x, at, count);
+                Vectors.addProduct(im, at, 1, mask, pixels + at, x, at, count);
+                if (complexObject) {
+                    Vectors.addProduct(re, at, -1, mask, pixels + at, x, pixels + at, count);
+                    Vectors.addProduct(im, at, 1, mask, at, x, pixels + at, count);
+                }
+            }
+            fft.forward(re, im);
+        }
+
+        @Override
+        public void adjoint(int block, float[] re, float[] im, float[] sum) {
+            fft.backward(re, im);
+            float[] mask = masks[block];
+            for (int at = 0; at < pixels; at += STRETCH) {
+                int count = Math.min(STRETCH, pixels - at);
+                Vectors.addProduct(sum, at, 1, mask, at, re, at, count);
+                Vectors.addProduct(sum, at, 1, mask, pixels + at, im, at, count);
+                if (complexObject) {
+                    Vectors.addProduct(sum, pixels + at, 1, mask, at, im, at, count);
+                    Vectors.addProduct(sum, pixels + at, -1, mask, pixels + at, re, at, count);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package org.phaseless.instrument;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.image.Axis;
+import org.phaseless.image.NdArray;
+import org.phaseless.math.Gemm;
+import org.phaseless.math.PackedMatrix;
+import org.phaseless.math.RowProducts;
+import org.phaseless.math.Vectors;
+
+/** The instrument u = A x for a real or complex matrix, with x flattened in C order. */
+final class DenseMatrix implements Instrument {
+    /** Entries in a block of rows: few enough to stay in cache between forward and adjoint. */
+    private static final int BLOCK_ENTRIES = 1 << 15;
+
+    private final List<Axis> objectAxes;
+    private final boolean complexObject;
+    private final int rows;
+    private final int columns;
+    private final RowProducts real;
+    private final @Nullable RowProducts imaginary;
+    private @Nullable BatchMap packed;
+
+    DenseMatrix(NdArray matrix, List<Axis> objectAxes, boolean complexObject) {
+        this.objectAxes = objectAxes;
+        this.complexObject = complexObject;
+        columns = NdArray.size(Axis.shape(objectAxes));
+        rows = matrix.real().length / columns;
+        real = new RowProducts(matrix.real(), columns);
+        float[] second = matrix.imaginary();
+        imaginary = second == null ? null : new RowProducts(second, columns);
+    }
+
+    @Override
+    public List<Axis> objectAxes() {
+        return objectAxes;
+    }
+
+    @Override
+    public List<Axis> measurementAxes() {
+        return List.of(new Axis(Axis.X, rows));
+    }
+
+    @Override
+    public boolean hasComplexObject() {
+        return complexObject;
+    }
+
+    @Override
+    public boolean hasComplexField() {
+        return complexObject || imaginary != null;
+    }
+
+    @Override
+    public int blockSize() {
+        return Math.max(8, BLOCK_ENTRIES / columns / 8 * 8);
+    }
+
+    @Override
+    public Blocks newBlocks() {
+        return new RowBlocks();
+    }
+
+    @Override
+    public float[] exposure(float[] weights) {
+        float[] exposure = new float[columns];
+        for (RowProducts part : imaginary == null ? List.of(real) : List.of(real, imaginary)) {
+            float[] row = new float[columns];
+            for (int i = 0; i < rows; i++) {
+                System.arraycopy(part.values(), i * columns, row, 0, columns);
+                Vectors.multiply(row, row);
+                Vectors.add(exposure, weights[i], row);
+            }
+        }
+        return exposure;
+    }
+
+    /** For real objects, as generators draw them, two packed copies make the products a GEMM. */
+    @Override
+    public synchronized BatchMap newBatchMap() {
+        if (complexObject) {
+            return new Sweep(this);
+        }
+        if (packed == null) {
+            float[] second = imaginary == null ? real.values() : imaginary.values();
+            PackedMatrix.Entries stacked = (row, column) -> row < rows ? real.values()[row * columns + column] : second[(row - rows) * columns + column];
+            packed = new Packed(
+                    new Gemm(new PackedMatrix(columns, fieldLength(), (row, column) -> stacked.at(column, row))),
+                    new Gemm(new PackedMatrix(fieldLength(), columns, stacked)));
+        }
+        return packed;
+    }
+
+    private record Packed(Gemm there, Gemm back) implements BatchMap {
+        @Override
+        public void forward(float[][] x, float[][] u) {
+            there.multiply(x, u, x.length);
+        }
+
+        @Override
+        public void adjoint(float[][] u, float[][] x) {
+            back.multiply(u, x, u.length);
+        }
+    }
+
+    private final class RowBlocks implements Blocks {
+        @Override
+        public void forward(int block, float[] x, float[] re, float[] im) {
+            int first = block * blockSize();
+            int count = Math.min(blockSize(), rows - first);
+            Arrays.fill(re, 0);
+            Arrays.fill(im, 0);
+            real.multiply(first, count, 1, x, 0, re);
+            if (complexObject) {
+                real.multiply(first, count, 1, x, columns, im);
+            }
+            if (imaginary != null) {
+                imaginary.multiply(first, count, 1, x, 0, im);
+                if (complexObject) {
+                    imaginary.multiply(first, count, -1, x, columns, re);
+                }
+            }
+        }
+
+        @Override
+        public void adjoint(int block, float[] re, float[] im, float[] sum) {
+            int first = block * blockSize();
+            int count = Math.min(blockSize(), rows - first);
+            real.accumulate(first, count, 1, re, sum, 0);
+            if (complexObject) {
+                real.accumulate(first, count, 1, im, sum, columns);
+            }
+            if (imaginary != null) {
+                imaginary.accumulate(first, count, 1, im, sum, 0);
+                if (complexObject) {
+                    imaginary.accumulate(first, count, -1, re, sum, columns);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package org.phaseless.method;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.phaseless.detector.AmplitudeLoss;
+import org.phaseless.detector.Measurements;
+import org.phaseless.detector.Misfit;
+import org.phaseless.instrument.Instrument;
+import org.phaseless.instrument.Sweep;
+import org.phaseless.math.Quantiles;
+import org.phaseless.math.Vectors;
+
+/** Solves one image without a generator: starts are tried until one predicts what was held out. */
+final class ClassicalSolver {
+    private static final double HELD_OUT = 0.02;
+
+    /** Two starts that end this close have found the same object, and more would too. */
+    private static final double SAME = 0.1;
+
+    private record Attempt(float[] x, Estimate.Check check) {}
+
+    private final Auto effort;
+    private final Problem problem;
+    private final Instrument instrument;
+    private final HoldOut.Split split;
+    private final List<Supplier<float[]>> guesses;
+    private final Sweep sweep;
+    private final AmplitudeFit fit;
+    private final Progress progress;
+
+    ClassicalSolver(Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
+        this.effort = effort;
+        this.problem = problem;
+        this.progress = progress;
+        instrument = problem.instrument();
+        split = holdOut.split(image, HELD_OUT);
+        guesses = ResponseGuesses.of(split.fitted(), holdOut.reference());
+        sweep = new Sweep(instrument);
+        fit = new AmplitudeFit(effort, problem, sweep, image, progress);
+    }
+
+    Estimate solve() {
+        Attempt best = attempt(0);
+        for (int index = 1; index < effort.restarts() && best.check.miss() > Estimate.Check.GOOD / 2; index++) {
+            Attempt next = attempt(index);
+            boolean same = Vectors.directionError(next.x, best.x, instrument.hasComplexObject()) < SAME;
+            best = next.check.miss() < best.check.miss() ? next : best;
+            if (same && best.check.miss() < 2.5 * Estimate.Check.GOOD) {
+                break;
+            }
+        }
+        // The held-out measurements rejoin, unless they are already met as well as the others.
+        if (best.check.miss() > 10 * effort.tolerance()) {
+            fit.refine(best.x, new Misfit(split.all(), sweep.amplitudes(best.x)).nextLoss(), split.all());
+        }
+        problem.kind().orient(best.x);
+        float[] probe = Vectors.gaussian(new float[best.x.length], problem.random("probe", 0));
+        return new Estimate(best.x, best.check, 0, problem.kind().isConstrained() ? unlitShare() : fit.unseenShare(probe, split.all()));
+    }
+
+    /** A constraint can make up for missing measurements, but not for pixels that get no light. */
+    private double unlitShare() {
+        float[] exposure = instrument.exposure(split.all().used());
+        double dark = 1e-6 * Vectors.mean(exposure);
+        return Math.sqrt((double) IntStream.range(0, exposure.length).filter(i -> exposure[i] < dark).count() / exposure.length);
+    }
+
+    private Attempt attempt(int index) {
+        float[] used = split.fitted().used();
+        float[] amplitudes = guesses.get(index % guesses.size()).get().clone();
+        Quantiles quantiles = Quantiles.of(amplitudes, used);
+        double typical = Math.max(quantiles.at(0.75), quantiles.spread()) + Double.MIN_NORMAL;
+        for (int i = 0; i < amplitudes.length; i++) {
+            amplitudes[i] = (float) Math.min(amplitudes[i] / typical, 1e9);
+        }
+        float[] x = Vectors.gaussian(new float[instrument.objectLength()], problem.random("start", index));
+        if (index < guesses.size()) {
+            SpectralStart.find(instrument, sweep, amplitudes, used, x, progress);
+        } else if (index == guesses.size()) {
+            // Most specimens are nearer to an empty field than to noise.
+            Vectors.scale(x, 0.05);
+            Arrays.fill(x, 0, instrument.pixels(), 1);
+        }
+        Vectors.normalise(x);
+        Vectors.scale(x, 1 / (Quantiles.of(sweep.amplitudes(x), used).at(0.75) + 1e-20));
+        Misfit misfit = fit.refine(x, new AmplitudeLoss(amplitudes, used), split.fitted());
+        return new Attempt(x, split.check(misfit));
+    }
+}

@@ -1,0 +1,78 @@
+package org.phaseless.method;
+
+import java.util.random.RandomGenerator;
+import org.phaseless.detector.Measurements;
+import org.phaseless.detector.Misfit;
+import org.phaseless.instrument.Sweep;
+import org.phaseless.math.Quantiles;
+import org.phaseless.math.Vectors;
+
+/**
+ * Chooses the measurements that a fit may not see. Two that always have the same ratio, such as a
+ * repeated row, or opposite frequencies of a real object, would vouch for each other whatever the
+ * image. So the choice goes by a key that such twins share: the ratio of their amplitudes for two
+ * random objects.
+ */
+final class HoldOut {
+    private static final int WANTED = 20;
+
+    /** With fewer, a wrong image could pass by luck. */
+    private static final int FEWEST = 8;
+
+    /** Spreads the held-out ratios over their whole range. */
+    private static final int BANDS = 17;
+
+    /** An image's measurements, split in two. */
+    record Split(Measurements all, Measurements fitted, float[] heldOut, int count) {
+        /** Judges the amplitudes of a fit that saw only the fitted measurements. */
+        Estimate.Check check(float[] amplitudes) {
+            return check(new Misfit(fitted, amplitudes));
+        }
+
+        Estimate.Check check(Misfit misfit) {
+            float[] marked = count > 0 ? heldOut : all.used();
+            return new Estimate.Check(count, misfit.miss(marked), misfit.residual(marked));
+        }
+    }
+
+    private final float[] keys;
+    private final Quantiles reference;
+
+    HoldOut(Problem problem) {
+        Sweep sweep = new Sweep(problem.instrument());
+        RandomGenerator random = problem.random("hold-out", 0);
+        float[] probe = new float[problem.instrument().objectLength()];
+        keys = sweep.amplitudes(Vectors.gaussian(probe, random));
+        float[] second = sweep.amplitudes(Vectors.gaussian(probe, random));
+        reference = Quantiles.of(second);
+        for (int i = 0; i < keys.length; i++) {
+            // A measurement that sees no light at all gets a key above any threshold.
+            float ratio = keys[i] + second[i] > 0 ? BANDS * keys[i] / (keys[i] + second[i]) + 0.5f : 0.99f;
+            keys[i] = ratio - (int) ratio;
+        }
+    }
+
+    /** The distribution of the amplitudes that a random object gives. */
+    Quantiles reference() {
+        return reference;
+    }
+
+    /** Holds out about the given fraction, but at least 20 and at most a quarter. */
+    Split split(Measurements all, double fraction) {
+        int used = all.usedCount();
+        int wanted = Math.min(Math.max(WANTED, (int) (fraction * used)), used / 4);
+        float[] heldOut = new float[keys.length];
+        float[] fitted = all.used().clone();
+        double threshold = wanted < FEWEST ? 0 : Quantiles.of(keys, all.used()).at((wanted - 0.5) / (used - 1));
+        int count = 0;
+        for (int i = 0; i < keys.length; i++) {
+            if (keys[i] < threshold && fitted[i] != 0) {
+                heldOut[i] = 1;
+                fitted[i] = 0;
+                count++;
+            }
+        }
+        Measurements rest = all.using(fitted);
+        return count >= FEWEST && rest.isInformative() ? new Split(all, rest, heldOut, count) : new Split(all, all, heldOut, 0);
+    }
+}

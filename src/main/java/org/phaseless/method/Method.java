@@ -1,0 +1,13 @@
+package org.phaseless.method;
+
+import java.util.List;
+import org.phaseless.detector.Measurements;
+
+/** A way to search for the object. The permits clause is the catalog of methods. */
+public sealed interface Method permits Auto, Mprg {
+    /** Refuses, before any work, a problem that lacks what this method needs. */
+    default void checkApplies(Problem problem) {}
+
+    /** One estimate for each image. None depends on the other images, nor on the threads. */
+    List<Estimate> solve(Problem problem, List<Measurements> images, Progress progress);
+}

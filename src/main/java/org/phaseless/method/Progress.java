@@ -1,0 +1,46 @@
+package org.phaseless.method;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.DoubleAdder;
+import org.phaseless.Monitor;
+
+/** Adds up the progress of a job's parts, and ends them when the job is cancelled. */
+public final class Progress {
+    private static final double REPORT_EVERY = 0.005;
+
+    private final Monitor monitor;
+    private final DoubleAdder total;
+    private final double share;
+    private double reported;
+
+    public Progress(Monitor monitor) {
+        this(monitor, new DoubleAdder(), 1);
+    }
+
+    private Progress(Monitor monitor, DoubleAdder total, double share) {
+        this.monitor = monitor;
+        this.total = total;
+        this.share = share;
+    }
+
+    /** A part of this work, for one thread. */
+    Progress part(double fraction) {
+        return new Progress(monitor, total, share * fraction);
+    }
+
+    void checkCancelled() {
+        if (monitor.cancelled()) {
+            throw new CancellationException();
+        }
+    }
+
+    /** Says that this fraction of the part is done, and checks for cancellation. */
+    void reach(double fraction) {
+        checkCancelled();
+        if (fraction >= reported + REPORT_EVERY || (fraction == 1 && reported < 1)) {
+            total.add(share * (fraction - reported));
+            reported = fraction;
+            monitor.progress(Math.min(1, total.sum()), "Reconstructing");
+        }
+    }
+}

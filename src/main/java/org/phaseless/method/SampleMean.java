@@ -1,0 +1,41 @@
+package org.phaseless.method;
+
+import org.phaseless.math.Vectors;
+
+/** The running mean of each chain's unit images. */
+final class SampleMean {
+    /** Chains whose means differ by more than this have settled on different objects. */
+    private static final double SAME_OBJECT = Tune.get("same", 0.45);
+
+    private final float[][] sums;
+    private int count;
+
+    SampleMean(int chains, int pixels) {
+        sums = new float[chains][pixels];
+    }
+
+    void add(float[][] images) {
+        for (int chain = 0; chain < sums.length; chain++) {
+            Vectors.add(sums[chain], 1, images[chain]);
+        }
+        count++;
+    }
+
+    float[][] perChain() {
+        return sums;
+    }
+
+    /** The mean of the chains that agree with the given one, whatever their sign. */
+    float[] around(int leader) {
+        float[] mean = new float[sums[leader].length];
+        int members = 0;
+        for (float[] sum : sums) {
+            if (Vectors.directionError(sum, sums[leader], false) < SAME_OBJECT) {
+                Vectors.add(mean, Math.signum(Vectors.dot(sum, sums[leader])), sum);
+                members++;
+            }
+        }
+        Vectors.scale(mean, 1.0 / Math.max(1, members) / count);
+        return mean;
+    }
+}

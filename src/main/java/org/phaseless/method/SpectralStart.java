@@ -1,0 +1,62 @@
+package org.phaseless.method;
+
+import org.phaseless.instrument.Instrument;
+import org.phaseless.instrument.Sweep;
+import org.phaseless.math.BlockLoss;
+import org.phaseless.math.Lbfgs;
+import org.phaseless.math.Quantiles;
+import org.phaseless.math.Vectors;
+
+/**
+ * The leading eigenvector of A* T A, with the weights T = (y - 1) / (y + sqrt(delta) - 1) that
+ * Mondelli and Montanari (2018) prove optimal, for intensities y of mean 1 and delta measurements
+ * per real unknown and part. It is found by L-BFGS on the Rayleigh quotient, which converges like
+ * Lanczos's method and keeps no basis.
+ */
+final class SpectralStart {
+    private static final int MOST_STEPS = 80;
+
+    /** The eigenvector's relative residual at which more steps no longer make a better start. */
+    private static final double TOLERANCE = 0.1;
+
+    private SpectralStart() {}
+
+    /** Improves a random x in place. */
+    static void find(Instrument instrument, Sweep sweep, float[] amplitudes, float[] used, float[] x, Progress progress) {
+        float[] weights = weights(instrument, amplitudes, used);
+        BlockLoss quadratic = quadratic(weights);
+        double size = Vectors.mean(instrument.exposure(used));
+        Vectors.normalise(x);
+        Lbfgs search = new Lbfgs((at, gradient) -> {
+            double square = Vectors.dot(at, at);
+            double quotient = sweep.gradient(at, quadratic, gradient) / square;
+            Vectors.combine(gradient, -1 / (square * size), 2 * quotient / (square * size), at);
+            return -quotient / size;
+        }, x, 1);
+        for (int step = 0; step < MOST_STEPS && search.step(); step++) {
+            progress.checkCancelled();
+            if (search.value() < 0 && search.gradientNorm() * Vectors.norm(x) < -2 * TOLERANCE * search.value()) {
+                break;
+            }
+        }
+    }
+
+    /** The loss sum w |u|^2 / 2. */
+    static BlockLoss quadratic(float[] weights) {
+        return (first, count, re, im) -> Vectors.weighSquares(re, weights, first, count) / 2 + Vectors.weighSquares(im, weights, first, count) / 2;
+    }
+
+    private static float[] weights(Instrument instrument, float[] amplitudes, float[] used) {
+        double count = Vectors.dot(used, used);
+        double delta = count / instrument.objectLength() * 2;
+        float shift = (float) Math.max(Math.sqrt(delta) - 1, 0.05);
+        // The mean intensity from the upper quartile, which neither outliers nor a bright beam move.
+        float perRms = (float) (1.16 / (Quantiles.of(amplitudes, used).at(0.75) + 1e-30));
+        float[] weights = new float[amplitudes.length];
+        for (int i = 0; i < weights.length; i++) {
+            float b = Math.min(Math.max(amplitudes[i], 0) * perRms, 1e6f);
+            weights[i] = used[i] * (b * b - 1) / (b * b + shift);
+        }
+        return weights;
+    }
+}
