@@ -17,7 +17,15 @@ import org.phaseless.method.Estimate;
  * @param masked how many were masked or not finite
  * @param fitted what was refined along with the object
  */
-public record Assessment(Verdict verdict, String reason, double residual, @Nullable Double heldOutResidual, double expectedError, int heldOut, int masked, Map<String, Object> fitted) {
+public record Assessment(
+        Verdict verdict,
+        String reason,
+        double residual,
+        @Nullable Double heldOutResidual,
+        double expectedError,
+        int heldOut,
+        int masked,
+        Map<String, Object> fitted) {
     /** The smallest expected error that is called failed. */
     private static final double FAILED = 0.5;
 
@@ -28,41 +36,125 @@ public record Assessment(Verdict verdict, String reason, double residual, @Nulla
     private static final double UNRELATED = Math.sqrt(2);
 
     static Assessment ofNoResult(Measurements image) {
-        String reason = image.usedCount() == 0 ? "Every measurement is masked or not finite." : image.isInformative() ? "The method diverged, so the image is left empty." : "All measurements have the same value, so they say nothing about the object.";
-        return new Assessment(Verdict.FAILED, reason, 1, null, UNRELATED, 0, image.size() - image.usedCount(), Map.of());
+        String reason =
+                image.usedCount() == 0
+                        ? "Every measurement is masked or not finite."
+                        : image.isInformative()
+                                ? "The method diverged, so the image is left empty."
+                                : "All measurements have the same value, so they say nothing about"
+                                        + " the object.";
+        return new Assessment(
+                Verdict.FAILED,
+                reason,
+                1,
+                null,
+                UNRELATED,
+                0,
+                image.size() - image.usedCount(),
+                Map.of());
     }
 
-    static Assessment of(Estimate estimate, Misfit misfit, Measurements image, boolean hasGenerator) {
+    static Assessment of(
+            Estimate estimate, Misfit misfit, Measurements image, boolean hasGenerator) {
         Estimate.Check check = estimate.check();
         // A separate fit errs away from the generator's range, and the result differs along it.
-        double miss = Math.min(UNRELATED, Math.max(Math.hypot(check.miss(), estimate.distance()), misfit.miss(image.used())));
+        double miss =
+                Math.min(
+                        UNRELATED,
+                        Math.max(
+                                Math.hypot(check.miss(), estimate.distance()),
+                                misfit.miss(image.used())));
         boolean ambiguous = estimate.ambiguity() > AMBIGUOUS;
-        Verdict verdict = !(miss <= FAILED) ? Verdict.FAILED : miss > Estimate.Check.GOOD || ambiguous || check.count() == 0 ? Verdict.DOUBTFUL : Verdict.GOOD;
-        String causes = hasGenerator ? "too few measurements, the wrong instrument, or an object unlike the prior" : "too few measurements, the wrong instrument, or the wrong kind of object";
-        String meaning = switch (verdict) {
-            case GOOD -> "";
-            case FAILED -> (hasGenerator ? " The image is probably invented" : " The image is probably wrong") + ": look for heavy noise, " + causes + ".";
-            case DOUBTFUL -> miss > Estimate.Check.GOOD ? " Details may be " + (hasGenerator ? "invented" : "wrong") + ": look for noise, " + causes + "."
-                    : ambiguous ? " But objects that differ by " + percent(estimate.ambiguity()) + " fit as well: the instrument does not see all of the object." : "";
-        };
-        return new Assessment(verdict, evidence(estimate, miss, image) + meaning, misfit.residual(image.used()), check.count() == 0 ? null : check.residual(),
-                ambiguous ? Math.max(miss, estimate.ambiguity()) : miss, check.count(), image.size() - image.usedCount(), Map.of());
+        Verdict verdict =
+                !(miss <= FAILED)
+                        ? Verdict.FAILED
+                        : miss > Estimate.Check.GOOD || ambiguous || check.count() == 0
+                                ? Verdict.DOUBTFUL
+                                : Verdict.GOOD;
+        String causes =
+                hasGenerator
+                        ? "too few measurements, the wrong instrument, or an object unlike the"
+                                + " prior"
+                        : "too few measurements, the wrong instrument, or the wrong kind of object";
+        String meaning =
+                switch (verdict) {
+                    case GOOD -> "";
+                    case FAILED ->
+                            (hasGenerator
+                                            ? " The image is probably invented"
+                                            : " The image is probably wrong")
+                                    + ": look for heavy noise, "
+                                    + causes
+                                    + ".";
+                    case DOUBTFUL ->
+                            miss > Estimate.Check.GOOD
+                                    ? " Details may be "
+                                            + (hasGenerator ? "invented" : "wrong")
+                                            + ": look for noise, "
+                                            + causes
+                                            + "."
+                                    : ambiguous
+                                            ? " But objects that differ by "
+                                                    + percent(estimate.ambiguity())
+                                                    + " fit as well: the instrument does not see"
+                                                    + " all of the object."
+                                            : "";
+                };
+        return new Assessment(
+                verdict,
+                evidence(estimate, miss, image) + meaning,
+                misfit.residual(image.used()),
+                check.count() == 0 ? null : check.residual(),
+                ambiguous ? Math.max(miss, estimate.ambiguity()) : miss,
+                check.count(),
+                image.size() - image.usedCount(),
+                Map.of());
+    }
+
+    /** This assessment, no better than doubtful, with a further reason. */
+    Assessment doubting(String why) {
+        return new Assessment(
+                verdict == Verdict.GOOD ? Verdict.DOUBTFUL : verdict,
+                reason + " " + why,
+                residual,
+                heldOutResidual,
+                expectedError,
+                heldOut,
+                masked,
+                fitted);
     }
 
     private static String evidence(Estimate estimate, double miss, Measurements image) {
         Estimate.Check check = estimate.check();
         if (check.count() == 0) {
-            return image.usedCount() + " measurements are too few to hold any out, so the only evidence is that the fit misses them by " + percent(miss) + ".";
+            return image.usedCount()
+                    + " measurements are too few to hold any out, so the only evidence is that the"
+                    + " fit misses them by "
+                    + percent(miss)
+                    + ".";
         }
-        String predicted = check.count() + " held-out measurements to within " + percent(check.miss());
+        String predicted =
+                check.count() + " held-out measurements to within " + percent(check.miss());
         if (estimate.distance() > 0) {
-            return "A separate fit predicts " + predicted + ", and the result differs from it by " + percent(estimate.distance()) + ".";
+            return "A separate fit predicts "
+                    + predicted
+                    + ", and the result differs from it by "
+                    + percent(estimate.distance())
+                    + ".";
         }
         boolean worse = miss > Estimate.Check.GOOD && miss > 1.2 * check.miss();
-        return "The fit predicts " + predicted + (worse ? ", but misses the others by " + percent(miss) : "") + ".";
+        return "The fit predicts "
+                + predicted
+                + (worse ? ", but misses the others by " + percent(miss) : "")
+                + ".";
     }
 
     private static String percent(double fraction) {
-        return fraction >= 1 ? "100% or more" : String.format(Locale.ROOT, fraction < 0.1 ? "%.1f%%" : "%.0f%%", Math.max(0.1, 100 * fraction));
+        return fraction >= 1
+                ? "100% or more"
+                : String.format(
+                        Locale.ROOT,
+                        fraction < 0.1 ? "%.1f%%" : "%.0f%%",
+                        Math.max(0.1, 100 * fraction));
     }
 }

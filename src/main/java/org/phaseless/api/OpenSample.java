@@ -18,10 +18,26 @@ import org.phaseless.option.Option;
 import org.phaseless.prior.Priors;
 
 /** Makes a small data set to try Phaseless on: measurements, their operator and the truth. */
-@Named(key = "sample", summary = "Makes a small data set to try: measurements, their matrix or masks, and the truth.")
+@Named(
+        key = "sample",
+        summary =
+                "Makes a small data set to try: measurements, their matrix or masks, and the"
+                        + " truth.")
 public record OpenSample(
-        @Option(help = "digits: ten handwritten digits, 200 Gaussian measurements each through an unknown response. cells: a complex object behind six masks, with photon noise", initial = "digits") Sample sample,
-        @Option(help = "File for the measurements: .tif or .npy. The rest goes beside it, as NAME-truth and NAME-matrix or NAME-masks", advanced = true, setting = false) @Nullable Path output,
+        @Option(
+                        help =
+                                "digits: ten handwritten digits, 200 Gaussian measurements each"
+                                    + " through an unknown response. cells: a complex object behind"
+                                    + " six masks, with photon noise",
+                        initial = "digits")
+                Sample sample,
+        @Option(
+                        help =
+                                "File for the measurements: .tif or .npy. The rest goes beside it,"
+                                        + " as NAME-truth and NAME-matrix or NAME-masks",
+                        advanced = true,
+                        setting = false)
+                @Nullable Path output,
         Execution execution)
         implements Command {
 
@@ -41,21 +57,41 @@ public record OpenSample(
 
     @Override
     public Outcome run(Map<String, Object> settings, Monitor monitor, OutputFiles files) {
-        Simulate simulation = switch (sample) {
-            case DIGITS -> new Simulate(digits(), new MatrixSetup(null, 200, false), new Camera(Camera.Curve.TANH, 0.01, null), true, null, execution);
-            case CELLS -> new Simulate(cells(), new CodedSetup(null, 6, CodedSetup.ZeroFrequency.CENTRE), new Camera(Camera.Curve.INTENSITY, 0, 200.0), false, null, execution);
-        };
-        Map<String, NdArray> images = new LinkedHashMap<>(simulation.run(settings, monitor, files).images());
+        Simulate simulation =
+                switch (sample) {
+                    case DIGITS ->
+                            new Simulate(
+                                    digits(),
+                                    new MatrixSetup(null, 200, false),
+                                    new Camera(Camera.Curve.TANH, 0.01, null),
+                                    true,
+                                    null,
+                                    execution);
+                    case CELLS ->
+                            new Simulate(
+                                    cells(),
+                                    new CodedSetup(null, 6, CodedSetup.ZeroFrequency.CENTRE),
+                                    new Camera(Camera.Curve.INTENSITY, 0, 200.0),
+                                    false,
+                                    null,
+                                    execution);
+                };
+        Map<String, NdArray> images =
+                new LinkedHashMap<>(simulation.run(settings, monitor, files).images());
         images.put("truth", simulation.input());
         Map<String, NdArray> beside = new LinkedHashMap<>(images);
         files.addArray(output, beside.remove("measurements"));
-        return new Outcome(images, null, output == null ? List.of() : files.addBeside(output, beside));
+        return new Outcome(
+                images, null, output == null ? List.of() : files.addBeside(output, beside));
     }
 
     /** MNIST test digits (LeCun, Cortes and Burges), which the shipped prior has never seen. */
     private static NdArray digits() {
         NdArray all = ArrayFiles.read(Priors.resource("samples/digits.npy"));
-        List<Axis> axes = Recording.join(List.of(new Axis(Axis.Z, DIGITS)), Axis.ofPicture(all.shape()[1], all.shape()[2]));
+        List<Axis> axes =
+                Recording.join(
+                        List.of(new Axis(Axis.Z, DIGITS)),
+                        Axis.ofPicture(all.shape()[1], all.shape()[2]));
         return new NdArray(axes, all.vector(0, NdArray.size(Axis.shape(axes))), null);
     }
 
@@ -74,6 +110,11 @@ public record OpenSample(
             real[i] = (float) (Math.exp(-0.015 * thickness) * Math.cos(0.2 * thickness));
             imaginary[i] = (float) (Math.exp(-0.015 * thickness) * Math.sin(0.2 * thickness));
         }
-        return new NdArray(Axis.ofPicture(SIDE, SIDE).stream().map(axis -> axis.calibrated(0.25, "um")).toList(), real, imaginary);
+        return new NdArray(
+                Axis.ofPicture(SIDE, SIDE).stream()
+                        .map(axis -> axis.calibrated(0.25, "um"))
+                        .toList(),
+                real,
+                imaginary);
     }
 }

@@ -41,7 +41,8 @@ public final class Phaseless {
         return new Phaseless(Schema.key(Runner.command(key)), Map.of(), Map.of());
     }
 
-    public static Phaseless reconstruct(RandomAccessibleInterval<? extends ComplexType<?>> measurements) {
+    public static Phaseless reconstruct(
+            RandomAccessibleInterval<? extends ComplexType<?>> measurements) {
         return command("reconstruct").with("input", measurements);
     }
 
@@ -61,11 +62,16 @@ public final class Phaseless {
         if (value instanceof RandomAccessibleInterval<?> image) {
             moreArrays.put(option, CalibratedImage.toArray(image));
         }
-        moreOptions.put(option, moreArrays.containsKey(option) ? "(an image in memory)" : value instanceof Enum<?> constant ? Schema.word(constant) : value.toString());
+        moreOptions.put(
+                option,
+                moreArrays.containsKey(option)
+                        ? "(an image in memory)"
+                        : value instanceof Enum<?> constant
+                                ? Schema.word(constant)
+                                : value.toString());
         return new Phaseless(command, moreOptions, moreArrays);
     }
 
-    
     public Result run() {
         return run(Monitor.NONE);
     }

@@ -29,18 +29,50 @@ import org.phaseless.option.Schema;
 import org.phaseless.prior.Generator;
 
 /** Recovers objects from phaseless measurements, and judges each. */
-@Named(key = "reconstruct", summary = "Recovers objects from phaseless measurements, and says how far to trust each.")
+@Named(
+        key = "reconstruct",
+        summary = "Recovers objects from phaseless measurements, and says how far to trust each.")
 public record Reconstruct(
-        @Option(help = "The measurements. A leading extra axis means separate images, and NaN means not measured", required = true, setting = false) NdArray input,
+        @Option(
+                        help =
+                                "The measurements. A leading extra axis means separate images, and"
+                                        + " NaN means not measured",
+                        required = true,
+                        setting = false)
+                NdArray input,
         @Option(help = "How they were made", required = true) InstrumentSetup instrument,
         ObjectOptions object,
-        @Option(help = "What the values are. Left at auto it is learnt, and the result's scale is then unknown", initial = "auto") Response response,
+        @Option(
+                        help =
+                                "What the values are. Left at auto it is learnt, and the result's"
+                                        + " scale is then unknown",
+                        initial = "auto")
+                Response response,
         @Option(help = "How to search", initial = "auto") Method method,
-        @Option(help = "Non-zero where a measurement is valid, for one frame, one image or the whole input", advanced = true) @Nullable NdArray mask,
-        @Option(help = "Which axis of the input counts the frames, from 0, where its length does not tell", min = 0, advanced = true) @Nullable Integer framesAxis,
-        @Option(help = "File for the result: .tif or .npy", advanced = true, setting = false) @Nullable Path output,
-        @Option(help = "File for the report: JSON", advanced = true, setting = false) @Nullable Path report,
-        @Option(help = "File for the misfit, the model's amplitudes less the measured ones: .tif or .npy", advanced = true, setting = false) @Nullable Path misfit,
+        @Option(
+                        help =
+                                "Non-zero where a measurement is valid, for one frame, one image or"
+                                        + " the whole input",
+                        advanced = true)
+                @Nullable NdArray mask,
+        @Option(
+                        help =
+                                "Which axis of the input counts the frames, from 0, where its"
+                                        + " length does not tell",
+                        min = 0,
+                        advanced = true)
+                @Nullable Integer framesAxis,
+        @Option(help = "File for the result: .tif or .npy", advanced = true, setting = false)
+                @Nullable Path output,
+        @Option(help = "File for the report: JSON", advanced = true, setting = false)
+                @Nullable Path report,
+        @Option(
+                        help =
+                                "File for the misfit, the model's amplitudes less the measured"
+                                        + " ones: .tif or .npy",
+                        advanced = true,
+                        setting = false)
+                @Nullable Path misfit,
         Execution execution)
         implements Command {
 
@@ -64,17 +96,27 @@ public record Reconstruct(
             method.checkApplies(problem);
             int[] shape = Axis.shape(problem.instrument().measurementAxes());
             Recording recording = Recording.of("input", input, shape, framesAxis);
-            List<Axis> axes = Recording.join(recording.outer(), object.axes(problem.instrument(), recording));
+            List<Axis> axes =
+                    Recording.join(recording.outer(), object.axes(problem.instrument(), recording));
             NdArray.size(Axis.shape(axes));
-            List<Finished> finished = solve(problem, recording.measurements(mask, shape, framesAxis, response), monitor);
+            List<Finished> finished =
+                    solve(
+                            problem,
+                            recording.measurements(mask, shape, framesAxis, response),
+                            monitor);
 
             Map<String, NdArray> images = new LinkedHashMap<>();
             images.put("result", NdArray.stack(axes, finished.stream().map(Finished::x).toList()));
             if (wantsMisfit()) {
-                images.put("misfit", NdArray.stack(recording.array().axes(), finished.stream().map(Finished::misfit).toList()));
+                images.put(
+                        "misfit",
+                        NdArray.stack(
+                                recording.array().axes(),
+                                finished.stream().map(Finished::misfit).toList()));
             }
             settings.put("object", Schema.word(problem.kind()));
-            Report summary = summarise(generator, (System.nanoTime() - start) / 1e9, settings, finished);
+            Report summary =
+                    summarise(generator, (System.nanoTime() - start) / 1e9, settings, finished);
             files.addArray(output, images.get("result"));
             files.addArray(misfit, images.get("misfit"));
             if (report != null) {
@@ -90,9 +132,13 @@ public record Reconstruct(
 
     /** A blank frame fails by itself, and does not stop the others. */
     private List<Finished> solve(Problem problem, List<Measurements> images, Monitor monitor) {
-        List<Measurements> informative = images.stream().filter(Measurements::isInformative).toList();
-        List<Estimate> solved = informative.isEmpty() ? List.of() : method.solve(problem, informative, new Progress(monitor));
-        Map<Measurements, Estimate> estimates = new IdentityHashMap<>();
+        List<Measurements> informative =
+                images.stream().filter(Measurements::isInformative).toList();
+        List<Estimate> solved =
+                informative.isEmpty()
+                        ? List.of()
+                        : method.solve(problem, informative, new Progress(monitor));
+        IdentityHashMap<Measurements, Estimate> estimates = new IdentityHashMap<>();
         for (int i = 0; i < solved.size(); i++) {
             estimates.put(informative.get(i), solved.get(i));
         }
@@ -103,7 +149,10 @@ public record Reconstruct(
         float[] differences = new float[wantsMisfit() ? image.size() : 0];
         Arrays.fill(differences, Float.NaN);
         if (estimate == null || !Vectors.isFinite(estimate.x())) {
-            return new Finished(new float[problem.instrument().objectLength()], differences, Assessment.ofNoResult(image));
+            return new Finished(
+                    new float[problem.instrument().objectLength()],
+                    differences,
+                    Assessment.ofNoResult(image));
         }
         float[] x = estimate.x();
         problem.kind().project(x);
@@ -113,14 +162,42 @@ public record Reconstruct(
         if (wantsMisfit()) {
             fit.differences(differences);
         }
-        return new Finished(x, differences, Assessment.of(estimate, fit, image, problem.generator() != null));
+        Assessment assessment = Assessment.of(estimate, fit, image, problem.generator() != null);
+        return new Finished(
+                x,
+                differences,
+                problem.instrument().suspicion(x).map(assessment::doubting).orElse(assessment));
     }
 
-    private Report summarise(@Nullable Generator generator, double seconds, Map<String, Object> settings, List<Finished> finished) {
-        String scale = response.isKnown() ? "The response is known, so each image has its true scale." : "The response is unknown, so the scale cannot be known; each image has unit norm.";
+    private Report summarise(
+            @Nullable Generator generator,
+            double seconds,
+            Map<String, Object> settings,
+            List<Finished> finished) {
+        String scale =
+                response.isKnown()
+                        ? "The response is known, so each image has its true scale."
+                        : "The response is unknown, so the scale cannot be known; each image has"
+                                + " unit norm.";
         List<Assessment> assessments = finished.stream().map(Finished::assessment).toList();
         return generator == null
-                ? new Report(Report.VERSION, seconds, "java", "cpu", "Without a generator, all the work is done in Java on the CPU.", scale, settings, assessments)
-                : new Report(Report.VERSION, seconds, generator.engine().name(), generator.engine().device(), generator.engineReason(), scale, settings, assessments);
+                ? new Report(
+                        Report.VERSION,
+                        seconds,
+                        "java",
+                        "cpu",
+                        "Without a generator, all the work is done in Java on the CPU.",
+                        scale,
+                        settings,
+                        assessments)
+                : new Report(
+                        Report.VERSION,
+                        seconds,
+                        generator.engine().name(),
+                        generator.engine().device(),
+                        generator.engineReason(),
+                        scale,
+                        settings,
+                        assessments);
     }
 }

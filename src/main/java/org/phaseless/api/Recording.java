@@ -29,14 +29,22 @@ record Recording(List<Axis> outer, NdArray array, int size) {
      */
     static Recording of(String option, NdArray input, int[] shape, @Nullable Integer framesAxis) {
         if (input.isComplex()) {
-            throw new BadInputException("The %s is complex, but a detector records real values.", option);
+            throw new BadInputException(
+                    "The %s is complex, but a detector records real values.", option);
         }
         if (framesAxis != null && framesAxis >= input.rank()) {
-            throw new BadInputException("The option 'frames-axis' is %d, but the axes of the %s count from 0 to %d.", framesAxis, option, input.rank() - 1);
+            throw new BadInputException(
+                    "The option 'frames-axis' is %d, but the axes of the %s count from 0 to %d.",
+                    framesAxis, option, input.rank() - 1);
         }
         int place = input.rank() - shape.length;
-        List<Integer> fitting = IntStream.range(0, place < 0 ? 0 : input.rank())
-                .filter(axis -> (framesAxis == null || axis == framesAxis) && fitsWithFramesAt(input.shape(), axis, shape)).boxed().toList();
+        List<Integer> fitting =
+                IntStream.range(0, place < 0 ? 0 : input.rank())
+                        .filter(axis ->
+                                (framesAxis == null || axis == framesAxis)
+                                        && fitsWithFramesAt(input.shape(), axis, shape))
+                        .boxed()
+                        .toList();
         if (fitting.contains(place)) {
             return split(input, place);
         }
@@ -46,22 +54,36 @@ record Recording(List<Axis> outer, NdArray array, int size) {
             return moved.count() == 1 ? new Recording(List.of(), moved.array, moved.size) : moved;
         }
         if (fitting.size() > 1) {
-            throw new BadInputException("The %s is %s, where any of the axes %s could count the measurements; give the option 'frames-axis'.", option, NdArray.describe(input.shape()), fitting);
+            throw new BadInputException(
+                    "The %s is %s, where any of the axes %s could count the measurements; give the"
+                            + " option 'frames-axis'.",
+                    option, NdArray.describe(input.shape()), fitting);
         }
         // A single frame needs no axis of its own, and a matrix's measurements may be a picture.
         int[] all = input.shape();
         for (int first = all.length - 1; framesAxis == null && first >= 0; first--) {
             int[] tail = Arrays.copyOfRange(all, first, all.length);
-            if (shape.length == 1 ? NdArray.size(tail) == shape[0] : shape[0] == 1 && Arrays.equals(tail, Arrays.copyOfRange(shape, 1, shape.length))) {
+            if (shape.length == 1
+                    ? NdArray.size(tail) == shape[0]
+                    : shape[0] == 1
+                            && Arrays.equals(tail, Arrays.copyOfRange(shape, 1, shape.length))) {
                 return split(input, first);
             }
         }
-        throw new BadInputException("The %s is %s, but the instrument gives %s measurements for each image.", option, NdArray.describe(all), NdArray.describe(shape));
+        throw new BadInputException(
+                "The %s is %s, but the instrument gives %s measurements for each image.",
+                option, NdArray.describe(all), NdArray.describe(shape));
     }
 
     private static boolean fitsWithFramesAt(int[] input, int axis, int[] shape) {
-        int[] rest = IntStream.range(0, input.length).filter(i -> i != axis).map(i -> input[i]).toArray();
-        return input[axis] == shape[0] && Arrays.equals(rest, rest.length - shape.length + 1, rest.length, shape, 1, shape.length);
+        int[] rest =
+                IntStream.range(0, input.length)
+                        .filter(i -> i != axis)
+                        .map(i -> input[i])
+                        .toArray();
+        return input[axis] == shape[0]
+                && Arrays.equals(
+                        rest, rest.length - shape.length + 1, rest.length, shape, 1, shape.length);
     }
 
     private static Recording split(NdArray array, int outerRank) {
@@ -73,24 +95,51 @@ record Recording(List<Axis> outer, NdArray array, int size) {
         return array.real().length / size;
     }
 
-    /** Each image's values, as the solvers take them. The mask is of one frame, one image or all. */
-    List<Measurements> measurements(@Nullable NdArray mask, int[] shape, @Nullable Integer framesAxis, Response response) {
+    /**
+     * Each image's values, as the solvers take them. The mask is of one frame, one image or all.
+     */
+    List<Measurements> measurements(
+            @Nullable NdArray mask, int[] shape, @Nullable Integer framesAxis, Response response) {
         Recording valid = mask == null ? null : arrange(mask, shape, framesAxis);
         if (valid != null && valid.count() != 1 && valid.count() != count()) {
-            throw new BadInputException("The mask is for %d images, but the input has %d.", valid.count(), count());
+            throw new BadInputException(
+                    "The mask is for %d images, but the input has %d.", valid.count(), count());
         }
-        return IntStream.range(0, count()).mapToObj(i -> Measurements.of(array.vector(i, size), valid == null ? null : valid.array.vector(i % valid.count(), size), response)).toList();
+        return IntStream.range(0, count())
+                .mapToObj(i ->
+                        Measurements.of(
+                                array.vector(i, size),
+                                valid == null ? null : valid.array.vector(i % valid.count(), size),
+                                response))
+                .toList();
     }
 
     private Recording arrange(NdArray mask, int[] shape, @Nullable Integer framesAxis) {
-        boolean oneFrame = !mask.isComplex() && shape.length > 1 && Arrays.equals(mask.shape(), Arrays.copyOfRange(shape, 1, shape.length));
-        NdArray whole = oneFrame ? NdArray.stack(NdArray.unnamed(shape), Collections.nCopies(shape[0], mask.real())) : mask;
-        return of("mask", whole, shape, !oneFrame && mask.rank() == array.rank() ? framesAxis : null);
+        boolean oneFrame =
+                !mask.isComplex()
+                        && shape.length > 1
+                        && Arrays.equals(mask.shape(), Arrays.copyOfRange(shape, 1, shape.length));
+        NdArray whole =
+                oneFrame
+                        ? NdArray.stack(
+                                NdArray.unnamed(shape), Collections.nCopies(shape[0], mask.real()))
+                        : mask;
+        return of(
+                "mask", whole, shape, !oneFrame && mask.rank() == array.rank() ? framesAxis : null);
     }
 
-    /** The axes of a stack of results: these outer ones, which can no longer be a plane's, and more. */
+    /**
+     * The axes of a stack of results: these outer ones, which can no longer be a plane's, and more.
+     */
     static List<Axis> join(List<Axis> outer, List<Axis> inner) {
-        Stream<Axis> kept = outer.stream().map(axis -> inner.size() == 1 || Set.of(Axis.X, Axis.Y, Axis.COLOUR).contains(axis.name()) ? new Axis("", axis.size()) : axis);
+        Stream<Axis> kept =
+                outer.stream()
+                        .map(axis ->
+                                inner.size() == 1
+                                                || Set.of(Axis.X, Axis.Y, Axis.COLOUR)
+                                                        .contains(axis.name())
+                                        ? new Axis("", axis.size())
+                                        : axis);
         return Stream.concat(kept, inner.stream()).toList();
     }
 }

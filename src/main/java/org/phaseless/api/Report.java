@@ -16,16 +16,35 @@ import java.util.Map;
  * @param scale whether the result has its true scale, in a sentence
  * @param settings every value that was used, but for inputs and outputs; it is a settings file
  */
-public record Report(int formatVersion, double seconds, String engine, String device, String deviceReason, String scale, Map<String, Object> settings, List<Assessment> images) {
+public record Report(
+        int formatVersion,
+        double seconds,
+        String engine,
+        String device,
+        String deviceReason,
+        String scale,
+        Map<String, Object> settings,
+        List<Assessment> images) {
     static final int VERSION = 1;
 
     /** The assessment of the image that is least to be trusted. */
     public Assessment worst() {
-        return Collections.max(images, Comparator.comparing(Assessment::verdict).thenComparingDouble(Assessment::expectedError));
+        return Collections.max(
+                images,
+                Comparator.comparing(Assessment::verdict)
+                        .thenComparingDouble(Assessment::expectedError));
     }
 
     public String toJson() {
-        com.google.gson.JsonSerializer<Verdict> asWord = (verdict, _, _) -> new JsonPrimitive(verdict.toString());
-        return new GsonBuilder().registerTypeAdapter(Verdict.class, asWord).serializeNulls().disableHtmlEscaping().setPrettyPrinting().create().toJson(this) + "\n";
+        com.google.gson.JsonSerializer<Verdict> asWord =
+                (verdict, _, _) -> new JsonPrimitive(verdict.toString());
+        return new GsonBuilder()
+                        .registerTypeAdapter(Verdict.class, asWord)
+                        .serializeNulls()
+                        .disableHtmlEscaping()
+                        .setPrettyPrinting()
+                        .create()
+                        .toJson(this)
+                + "\n";
     }
 }

@@ -32,7 +32,8 @@ public final class Result {
     public CalibratedImage<?> image(String name) {
         NdArray array = outcome.images().get(name);
         if (array == null) {
-            throw new IllegalArgumentException("There is no image '" + name + "', only " + outcome.images().keySet());
+            throw new IllegalArgumentException(
+                    "There is no image '" + name + "', only " + outcome.images().keySet());
         }
         return CalibratedImage.of(array);
     }
@@ -43,6 +44,8 @@ public final class Result {
     }
 
     private NdArray main() {
-        return outcome.images().values().stream().findFirst().orElseThrow(() -> new IllegalStateException("This command gives no image."));
+        return outcome.images().values().stream()
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("This command gives no image."));
     }
 }

@@ -38,7 +38,8 @@ public final class Runner {
      *
      * @param arrays for the array options that are given in memory; their text is then only a label
      */
-    public static Outcome run(String key, Map<String, String> options, Map<String, NdArray> arrays, Monitor monitor) {
+    public static Outcome run(
+            String key, Map<String, String> options, Map<String, NdArray> arrays, Monitor monitor) {
         Class<? extends Command> type = command(key);
         List<Field> fields = Schema.of(type);
         for (String name : arrays.keySet()) {
@@ -46,15 +47,23 @@ public final class Runner {
                 throw new BadInputException("The option '%s' does not take an image.", name);
             }
         }
-        Binder.Bound<? extends Command> bound = Binder.bind(type, Settings.merge(fields, options),
-                (option, text) -> Objects.requireNonNullElseGet(arrays.get(option), () -> ArrayFiles.read(Values.path(option, text))));
+        Binder.Bound<? extends Command> bound =
+                Binder.bind(
+                        type,
+                        Settings.merge(fields, options),
+                        (option, text) ->
+                                Objects.requireNonNullElseGet(
+                                        arrays.get(option),
+                                        () -> ArrayFiles.read(Values.path(option, text))));
         Command command = bound.command();
         Execution execution = command.execution();
         OutputFiles files = new OutputFiles(execution.overwrite());
         command.reserve(files);
         Map<String, Object> settings = Settings.toKeep(fields, bound.settings(), arrays.keySet());
         settings.put("threads", execution.threadCount());
-        Outcome outcome = Parallel.withThreads(execution.threadCount(), () -> command.run(settings, monitor, files));
+        Outcome outcome =
+                Parallel.withThreads(
+                        execution.threadCount(), () -> command.run(settings, monitor, files));
         if (monitor.cancelled()) {
             throw new CancellationException();
         }
@@ -65,8 +74,15 @@ public final class Runner {
     /** One sentence for a failure that is not the input's fault. */
     public static String describe(Throwable failure) {
         return switch (failure) {
-            case OutOfMemoryError _ -> "The job needs more than the " + (Runtime.getRuntime().maxMemory() >> 20) + " MB that Java may use; raise that with -Xmx in PHASELESS_JAVA_OPTIONS.";
-            case LinkageError _ -> "A library cannot be loaded on this machine (" + failure + "); the engine 'java' needs no native code.";
+            case OutOfMemoryError _ ->
+                    "The job needs more than the "
+                            + (Runtime.getRuntime().maxMemory() >> 20)
+                            + " MB that Java may use; raise that with -Xmx in"
+                            + " PHASELESS_JAVA_OPTIONS.";
+            case LinkageError _ ->
+                    "A library cannot be loaded on this machine ("
+                            + failure
+                            + "); the engine 'java' needs no native code.";
             case UncheckedIOException _ -> String.valueOf(failure.getMessage());
             default -> "Phaseless failed: " + failure;
         };

@@ -32,10 +32,17 @@ final class Settings {
         if (!name.isBlank()) {
             Path file = Values.path("settings", name);
             Map<String, String> stored = read(file);
-            stored.forEach((key, value) -> merged.put(key, isPath(Field.named(fields, key), value) ? file.resolveSibling(Values.path(key, value)).toString() : value));
+            stored.forEach((key, value) ->
+                    merged.put(
+                            key,
+                            isPath(Field.named(fields, key), value)
+                                    ? file.resolveSibling(Values.path(key, value)).toString()
+                                    : value));
             // What was stored for an instrument or method does not carry over to another.
             for (Field field : fields) {
-                if (given.containsKey(field.owner()) && field.applies(owner -> Binder.chosen(fields, stored, owner)) && !field.applies(owner -> Binder.chosen(fields, given, owner))) {
+                if (given.containsKey(field.owner())
+                        && field.applies(owner -> Binder.chosen(fields, stored, owner))
+                        && !field.applies(owner -> Binder.chosen(fields, given, owner))) {
                     merged.remove(field.name());
                 }
             }
@@ -45,43 +52,71 @@ final class Settings {
     }
 
     /** Settings to store: with their version, and with paths that work from any folder. */
-    static Map<String, Object> toKeep(List<Field> fields, Map<String, Object> used, Set<String> inMemory) {
+    static Map<String, Object> toKeep(
+            List<Field> fields, Map<String, Object> used, Set<String> inMemory) {
         Map<String, Object> kept = new LinkedHashMap<>(Map.of(VERSION_KEY, VERSION));
-        used.forEach((key, value) -> kept.put(key,
-                value instanceof String text && !inMemory.contains(key) && isPath(Field.named(fields, key), text) ? Values.path(key, text).toAbsolutePath().toString() : value));
+        used.forEach((key, value) ->
+                kept.put(
+                        key,
+                        value instanceof String text
+                                        && !inMemory.contains(key)
+                                        && isPath(Field.named(fields, key), text)
+                                ? Values.path(key, text).toAbsolutePath().toString()
+                                : value));
         return kept;
     }
 
     private static boolean isPath(Field field, String value) {
-        return !value.isBlank() && (field.kind() == Field.Kind.ARRAY || field.kind() == Field.Kind.FILE || (field.name().equals("prior") && !Priors.isName(value)));
+        return !value.isBlank()
+                && (field.kind() == Field.Kind.ARRAY
+                        || field.kind() == Field.Kind.FILE
+                        || (field.name().equals("prior") && !Priors.isName(value)));
     }
 
     private static Map<String, String> read(Path file) {
         if (!Files.isRegularFile(file) || file.toFile().length() > LARGEST_BYTES) {
-            throw new BadInputException("The settings file '%s' does not exist, or is larger than 64 MB.", file);
+            throw new BadInputException(
+                    "The settings file '%s' does not exist, or is larger than 64 MB.", file);
         }
         JsonObject object;
         try {
             object = JsonParser.parseString(Files.readString(file)).getAsJsonObject();
         } catch (IOException | JsonParseException | IllegalStateException e) {
-            String where = Pattern.compile("at line \\d+").matcher(String.valueOf(e.getMessage())).results().map(match -> " (" + match.group() + ")").findFirst().orElse("");
-            throw new BadInputException("The settings file '%s' is not a JSON object in UTF-8%s.", file, where);
+            String where =
+                    Pattern.compile("at line \\d+")
+                            .matcher(String.valueOf(e.getMessage()))
+                            .results()
+                            .map(match -> " (" + match.group() + ")")
+                            .findFirst()
+                            .orElse("");
+            throw new BadInputException(
+                    "The settings file '%s' is not a JSON object in UTF-8%s.", file, where);
         }
         Map<String, String> options = new LinkedHashMap<>();
-        (object.get("settings") instanceof JsonObject inReport ? inReport : object).asMap().forEach((key, value) -> {
-            if (value.isJsonPrimitive()) {
-                options.put(key, value.getAsString());
-            } else if (!value.isJsonNull()) {
-                throw new BadInputException("In the settings file '%s', '%s' must be a single value.", file, key);
-            }
-        });
+        (object.get("settings") instanceof JsonObject inReport ? inReport : object)
+                .asMap()
+                .forEach((key, value) -> {
+                    if (value.isJsonPrimitive()) {
+                        options.put(key, value.getAsString());
+                    } else if (!value.isJsonNull()) {
+                        throw new BadInputException(
+                                "In the settings file '%s', '%s' must be a single value.",
+                                file, key);
+                    }
+                });
         String version = options.remove(VERSION_KEY);
         if (version != null && !version.equals(String.valueOf(VERSION))) {
-            throw new BadInputException("The settings file '%s' has version %s, and this release of Phaseless reads version %d.", file, version, VERSION);
+            throw new BadInputException(
+                    "The settings file '%s' has version %s, and this release of Phaseless reads"
+                            + " version %d.",
+                    file, version, VERSION);
         }
         // A file that is passed around must not be able to ask for files to be replaced.
         if (options.containsKey("overwrite")) {
-            throw new BadInputException("The settings file '%s' has the option 'overwrite', which must be given with each job.", file);
+            throw new BadInputException(
+                    "The settings file '%s' has the option 'overwrite', which must be given with"
+                            + " each job.",
+                    file);
         }
         return options;
     }

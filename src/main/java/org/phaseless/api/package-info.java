@@ -1,4 +1,7 @@
-/** The commands, the runner that every front end calls, and the ImgLib2 facade {@link org.phaseless.api.Phaseless}. */
+/**
+ * The commands, the runner that every front end calls, and the ImgLib2 facade {@link
+ * org.phaseless.api.Phaseless}.
+ */
 @NullMarked
 package org.phaseless.api;
 

@@ -18,12 +18,20 @@ final class Arguments {
         while (!rest.isEmpty()) {
             String word = rest.pop();
             if (!word.startsWith("--")) {
-                throw new BadInputException("'%s' is not an option: options start with --, and a value with spaces needs quotes.", word);
+                throw new BadInputException(
+                        "'%s' is not an option: options start with --, and a value with spaces"
+                                + " needs quotes.",
+                        word);
             }
             String[] parts = word.substring(2).split("=", 2);
             Field field = Field.named(fields, parts[0]);
             boolean valueFollows = !rest.isEmpty() && !rest.getFirst().startsWith("--");
-            String value = parts.length == 2 ? parts[1] : valueFollows ? rest.pop() : field.kind() == Field.Kind.FLAG ? "true" : "";
+            String value =
+                    parts.length == 2
+                            ? parts[1]
+                            : valueFollows
+                                    ? rest.pop()
+                                    : field.kind() == Field.Kind.FLAG ? "true" : "";
             if (value.isBlank()) {
                 throw new BadInputException("The option '%s' needs a value.", field.name());
             }

@@ -11,36 +11,69 @@ public final class Help {
     private Help() {}
 
     static String overview() {
-        StringBuilder text = new StringBuilder("Phaseless recovers objects from measurements without phase.\n\n");
-        text.append(entry("demo", "Reconstructs handwritten digits, and writes a picture into target/demo."));
+        StringBuilder text =
+                new StringBuilder(
+                        "Phaseless recovers objects from measurements without phase.\n\n");
+        text.append(
+                entry(
+                        "demo",
+                        "Reconstructs handwritten digits, and writes a picture into target/demo."));
         Runner.commands().forEach((key, type) -> text.append(entry(key, Schema.summary(type))));
         text.append(entry("methods", "Lists the methods."));
-        return text + "\n'phaseless COMMAND --help' lists a command's options. --stack-trace shows where an error arose.\n";
+        return text
+                + "\n"
+                + "'phaseless COMMAND --help' lists a command's options. --stack-trace shows where"
+                + " an error arose.\n";
     }
 
     static String methods() {
-        return Schema.alternatives(Method.class).entrySet().stream().map(method -> entry(method.getKey(), Schema.summary(method.getValue()))).collect(Collectors.joining());
+        return Schema.alternatives(Method.class).entrySet().stream()
+                .map(method -> entry(method.getKey(), Schema.summary(method.getValue())))
+                .collect(Collectors.joining());
     }
 
     static String of(Class<?> command) {
-        return "phaseless " + Schema.key(command) + ": " + Schema.summary(command) + "\n\n"
-                + Schema.of(command).stream().map(field -> entry("--" + field.name() + " " + placeholder(field), describe(field))).collect(Collectors.joining());
+        return "phaseless "
+                + Schema.key(command)
+                + ": "
+                + Schema.summary(command)
+                + "\n\n"
+                + Schema.of(command).stream()
+                        .map(field ->
+                                entry(
+                                        "--" + field.name() + " " + placeholder(field),
+                                        describe(field)))
+                        .collect(Collectors.joining());
     }
 
     /** The text of docs/options.md. */
     public static String manualPage() {
-        StringBuilder page = new StringBuilder("""
-                # Options
+        StringBuilder page =
+                new StringBuilder(
+                        """
+                        # Options
 
-                Every front end has the same options. `--pixel-size` on the command line is `pixel_size=` in a macro, and
-                `pixel-size` in Java, in SciJava and in a settings file. The command line needs `--output`.
-                """);
-        Runner.commands().forEach((key, type) -> {
-            page.append("\n## ").append(key).append("\n\n").append(Schema.summary(type)).append("\n\n| Option | Value | Meaning |\n|-|-|-|\n");
-            for (Field field : Schema.of(type)) {
-                page.append("| `" + field.name() + "` | " + placeholder(field).replace("|", ", ") + " | " + describe(field).replace("|", "\\|") + " |\n");
-            }
-        });
+                        Every front end has the same options. `--pixel-size` on the command line is `pixel_size=` in a macro, and
+                        `pixel-size` in Java, in SciJava and in a settings file. The command line needs `--output`.
+                        """);
+        Runner.commands()
+                .forEach((key, type) -> {
+                    page.append("\n## ")
+                            .append(key)
+                            .append("\n\n")
+                            .append(Schema.summary(type))
+                            .append("\n\n| Option | Value | Meaning |\n|-|-|-|\n");
+                    for (Field field : Schema.of(type)) {
+                        page.append(
+                                "| `"
+                                        + field.name()
+                                        + "` | "
+                                        + placeholder(field).replace("|", ", ")
+                                        + " | "
+                                        + describe(field).replace("|", "\\|")
+                                        + " |\n");
+                    }
+                });
         return page.toString();
     }
 
@@ -56,8 +89,14 @@ public final class Help {
     }
 
     private static String describe(Field field) {
-        String owner = field.owner().isEmpty() ? "" : "With " + field.owner() + " " + field.ownerValue() + ". ";
-        String initial = field.initial().isEmpty() || field.kind() == Field.Kind.FLAG ? "" : " Default: " + field.initial() + ".";
+        String owner =
+                field.owner().isEmpty()
+                        ? ""
+                        : "With " + field.owner() + " " + field.ownerValue() + ". ";
+        String initial =
+                field.initial().isEmpty() || field.kind() == Field.Kind.FLAG
+                        ? ""
+                        : " Default: " + field.initial() + ".";
         return owner + field.help() + "." + (field.required() ? " Required." : initial);
     }
 

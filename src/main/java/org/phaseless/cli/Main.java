@@ -24,7 +24,10 @@ public final class Main {
 
     public static int run(List<String> arguments, PrintStream out, PrintStream err) {
         try {
-            dispatch(arguments.stream().filter(word -> !word.equals(STACK_TRACE)).toList(), out, err);
+            dispatch(
+                    arguments.stream().filter(word -> !word.equals(STACK_TRACE)).toList(),
+                    out,
+                    err);
             return 0;
         } catch (RuntimeException | Error e) {
             if (arguments.contains(STACK_TRACE)) {
@@ -39,12 +42,25 @@ public final class Main {
         String command = words.isEmpty() ? "help" : words.getFirst();
         List<String> rest = words.stream().skip(1).toList();
         switch (command) {
-            case "help", "--help", "-h" -> out.print(rest.isEmpty() ? Help.overview() : Help.of(Runner.command(rest.getFirst())));
+            case "help", "--help", "-h" ->
+                    out.print(
+                            rest.isEmpty()
+                                    ? Help.overview()
+                                    : Help.of(Runner.command(rest.getFirst())));
             case "demo", "methods" -> {
                 if (!rest.isEmpty()) {
-                    throw new BadInputException("The command '%s' takes no options, so not '%s'.", command, rest.getFirst());
+                    throw new BadInputException(
+                            "The command '%s' takes no options, so not '%s'.",
+                            command, rest.getFirst());
                 }
-                out.print(command.equals("methods") ? Help.methods() : Demo.run(Path.of(System.getProperty("phaseless.root", ""), "target", "demo")));
+                out.print(
+                        command.equals("methods")
+                                ? Help.methods()
+                                : Demo.run(
+                                        Path.of(
+                                                System.getProperty("phaseless.root", ""),
+                                                "target",
+                                                "demo")));
             }
             default -> {
                 if (rest.contains("--help") || rest.contains("-h")) {
@@ -56,7 +72,8 @@ public final class Main {
         }
     }
 
-    private static void runJob(String command, List<String> words, PrintStream out, PrintStream err) {
+    private static void runJob(
+            String command, List<String> words, PrintStream out, PrintStream err) {
         Map<String, String> options = Arguments.parse(Schema.of(Runner.command(command)), words);
         if (options.getOrDefault("output", "").isBlank()) {
             throw new BadInputException("The option 'output' is needed.");
@@ -70,9 +87,19 @@ public final class Main {
         if (report != null) {
             for (int i = 0; i < report.images().size(); i++) {
                 Assessment image = report.images().get(i);
-                out.println((report.images().size() > 1 ? "Image " + (i + 1) + ": " : "") + image.verdict() + ". " + image.reason());
+                out.println(
+                        (report.images().size() > 1 ? "Image " + (i + 1) + ": " : "")
+                                + image.verdict()
+                                + ". "
+                                + image.reason());
             }
-            out.printf(Locale.ROOT, "%s It took %.2f s (%s, %s).%n", report.scale(), report.seconds(), report.engine(), report.device());
+            out.printf(
+                    Locale.ROOT,
+                    "%s It took %.2f s (%s, %s).%n",
+                    report.scale(),
+                    report.seconds(),
+                    report.engine(),
+                    report.device());
         }
     }
 }

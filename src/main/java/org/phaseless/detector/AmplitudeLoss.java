@@ -1,7 +1,7 @@
 package org.phaseless.detector;
 
-import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.SPECIES;
 
 import java.util.Arrays;
@@ -10,8 +10,8 @@ import org.phaseless.math.BlockLoss;
 import org.phaseless.math.Simd;
 
 /**
- * The smoothed amplitude loss, sum w (sqrt(|u|^2 + b^2 / 4) - sqrt(b^2 + b^2 / 4))^2 / 2, for measured
- * amplitudes b. The smoothing removes the kink at u = 0, and most local minima with it.
+ * The smoothed amplitude loss, sum w (sqrt(|u|^2 + b^2 / 4) - sqrt(b^2 + b^2 / 4))^2 / 2, for
+ * measured amplitudes b. The smoothing removes the kink at u = 0, and most local minima with it.
  */
 public final class AmplitudeLoss implements BlockLoss {
     private static final float SMOOTHING = 0.25f;
@@ -64,10 +64,21 @@ public final class AmplitudeLoss implements BlockLoss {
         for (int i = from; i < to; i += Simd.LANES) {
             FloatVector b = fromArray(SPECIES, amplitudes, first + i);
             FloatVector real = fromArray(SPECIES, re, i), imaginary = fromArray(SPECIES, im, i);
-            FloatVector smooth = real.mul(real).add(imaginary.mul(imaginary)).add(b.mul(b).mul(SMOOTHING)).add(1e-30f).sqrt();
+            FloatVector smooth =
+                    real.mul(real)
+                            .add(imaginary.mul(imaginary))
+                            .add(b.mul(b).mul(SMOOTHING))
+                            .add(1e-30f)
+                            .sqrt();
             FloatVector error = smooth.sub(b.mul(TARGET));
             // Lanes past the block's end belong to the next block.
-            FloatVector weighted = error.mul(fromArray(SPECIES, weights, first + i)).mul(fromArray(SPECIES, ONES_THEN_ZEROS, Math.max(0, Simd.LANES - (to - i))));
+            FloatVector weighted =
+                    error.mul(fromArray(SPECIES, weights, first + i))
+                            .mul(
+                                    fromArray(
+                                            SPECIES,
+                                            ONES_THEN_ZEROS,
+                                            Math.max(0, Simd.LANES - (to - i))));
             FloatVector factor = weighted.div(smooth);
             real.mul(factor).intoArray(re, i);
             imaginary.mul(factor).intoArray(im, i);

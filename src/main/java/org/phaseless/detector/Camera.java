@@ -1,18 +1,31 @@
 package org.phaseless.detector;
 
 import java.util.random.RandomGenerator;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.apache.commons.rng.sampling.distribution.PoissonSampler;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.math.Vectors;
 import org.phaseless.option.Option;
 
-import org.apache.commons.rng.UniformRandomProvider;
-import org.apache.commons.rng.sampling.distribution.PoissonSampler;
-
 /** A simulated detector: one of the paper's responses, with Gaussian or Poisson noise. */
 public record Camera(
-        @Option(help = "What is recorded of the field u, with noise e: intensity u^2+e; amplitude |u|+e; noisy-field |u+e|; tanh |u|+2tanh|u|+e; square-sine 2u^2+3sin|u|+e; noisy-field-tanh |u+e|+5tanh|u|", initial = "intensity") Curve response,
-        @Option(help = "Standard deviation of the Gaussian noise e", initial = "0", min = 0) double noise,
-        @Option(help = "Mean photons in a measurement, for Poisson noise. The intensity is counted, and scaled back to its own units", min = 1e-6, max = 1e9) @Nullable Double photons) {
+        @Option(
+                        help =
+                                "What is recorded of the field u, with noise e: intensity u^2+e;"
+                                    + " amplitude |u|+e; noisy-field |u+e|; tanh |u|+2tanh|u|+e;"
+                                    + " square-sine 2u^2+3sin|u|+e; noisy-field-tanh"
+                                    + " |u+e|+5tanh|u|",
+                        initial = "intensity")
+                Curve response,
+        @Option(help = "Standard deviation of the Gaussian noise e", initial = "0", min = 0)
+                double noise,
+        @Option(
+                        help =
+                                "Mean photons in a measurement, for Poisson noise. The intensity is"
+                                        + " counted, and scaled back to its own units",
+                        min = 1e-6,
+                        max = 1e9)
+                @Nullable Double photons) {
 
     /** Equations 22 to 25 and 171 of Liu, Wang and Liu (2022), and the plain intensity. */
     public enum Curve {
@@ -30,20 +43,35 @@ public record Camera(
     /** Records a real or complex field of so many measurements. */
     public float[] record(float[] field, int size, RandomGenerator random) {
         float[] values = Vectors.moduli(field, new float[size]);
-        double perIntensity = photons == null ? 0 : photons * size / Math.max(Vectors.dot(field, field), Double.MIN_NORMAL);
+        double perIntensity =
+                photons == null
+                        ? 0
+                        : photons * size / Math.max(Vectors.dot(field, field), Double.MIN_NORMAL);
         for (int i = 0; i < size; i++) {
-            double t = photons == null || values[i] == 0 ? values[i] : Math.sqrt(count(perIntensity * values[i] * values[i], random) / perIntensity);
+            double t =
+                    photons == null || values[i] == 0
+                            ? values[i]
+                            : Math.sqrt(
+                                    count(perIntensity * values[i] * values[i], random)
+                                            / perIntensity);
             double e = noise * random.nextGaussian();
             // Noise on a complex field is circular, so only its direction relative to u matters.
-            double noisy = field.length == size || noise == 0 ? Math.abs(t + e) : Math.hypot(t + e / Math.sqrt(2), noise * random.nextGaussian() / Math.sqrt(2));
-            values[i] = (float) switch (response) {
-                case INTENSITY -> t * t + e;
-                case AMPLITUDE -> t + e;
-                case NOISY_FIELD -> noisy;
-                case TANH -> t + 2 * Math.tanh(t) + e;
-                case SQUARE_SINE -> 2 * t * t + 3 * Math.sin(t) + e;
-                case NOISY_FIELD_TANH -> noisy + 5 * Math.tanh(t);
-            };
+            double noisy =
+                    field.length == size || noise == 0
+                            ? Math.abs(t + e)
+                            : Math.hypot(
+                                    t + e / Math.sqrt(2),
+                                    noise * random.nextGaussian() / Math.sqrt(2));
+            values[i] =
+                    (float)
+                            switch (response) {
+                                case INTENSITY -> t * t + e;
+                                case AMPLITUDE -> t + e;
+                                case NOISY_FIELD -> noisy;
+                                case TANH -> t + 2 * Math.tanh(t) + e;
+                                case SQUARE_SINE -> 2 * t * t + 3 * Math.sin(t) + e;
+                                case NOISY_FIELD_TANH -> noisy + 5 * Math.tanh(t);
+                            };
         }
         return values;
     }

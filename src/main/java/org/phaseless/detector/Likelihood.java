@@ -4,8 +4,8 @@ import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
 /**
- * The likelihood of one candidate's amplitudes t, learnt as the candidate moves. The residual e = y -
- * g(t) is Student's t with four degrees of freedom, which makes light of outliers. Its squared
+ * The likelihood of one candidate's amplitudes t, learnt as the candidate moves. The residual e = y
+ * - g(t) is Student's t with four degrees of freedom, which makes light of outliers. Its squared
  * scale is v = floor^2 mean(g'^2) + s0 + s1 t^2, where s0 is read noise and s1 is shot noise.
  */
 public final class Likelihood {
@@ -13,7 +13,10 @@ public final class Likelihood {
     private static final float FREEDOM = 4;
     private static final float LEAST_VARIANCE = 1e-10f;
 
-    /** Outliers are held this near, in units of the values' spread, so that their squares are finite. */
+    /**
+     * Outliers are held this near, in units of the values' spread, so that their squares are
+     * finite.
+     */
     private static final float FARTHEST = 1e9f;
 
     private final ResponseCurve curve;
@@ -64,8 +67,8 @@ public final class Likelihood {
     }
 
     /**
-     * Learns from the amplitudes t, and writes (d log-likelihood / dt) / t, by which the field is to
-     * be multiplied to give the force on it.
+     * Learns from the amplitudes t, and writes (d log-likelihood / dt) / t, by which the field is
+     * to be multiplied to give the force on it.
      *
      * @param floor the least noise to assume, as a fraction of the amplitudes' size
      */
@@ -84,7 +87,10 @@ public final class Likelihood {
         }
         float[] residuals = predicted;
         for (int i = 0; i < y.length; i++) {
-            weights[i] = used[i] * (FREEDOM + 1) / (FREEDOM * variances[i] + residuals[i] * residuals[i]);
+            weights[i] =
+                    used[i]
+                            * (FREEDOM + 1)
+                            / (FREEDOM * variances[i] + residuals[i] * residuals[i]);
         }
         for (int i = 0; i < y.length; i++) {
             pull[i] = weights[i] * residuals[i] * slopes[i] * perUnit / (t[i] + 1e-6f / perUnit);
@@ -115,7 +121,12 @@ public final class Likelihood {
     }
 
     private float rescaled(float variance, float[] surprises) {
-        return (float) Math.max(LEAST_VARIANCE, variance * Vectors.dot(work, surprises) / (Vectors.dot(work, used) + 1e-30));
+        return (float)
+                Math.max(
+                        LEAST_VARIANCE,
+                        variance
+                                * Vectors.dot(work, surprises)
+                                / (Vectors.dot(work, used) + 1e-30));
     }
 
     /** The noise of the last call, in the amplitudes' own units. */
@@ -133,7 +144,9 @@ public final class Likelihood {
         return readNoise + shotNoise * relative * relative;
     }
 
-    /** For a known response, the factor that takes the candidate's amplitudes to the measured ones. */
+    /**
+     * For a known response, the factor that takes the candidate's amplitudes to the measured ones.
+     */
     double gain() {
         float[] slope = new float[1];
         curve.evaluate(new float[1], new float[1], slope);

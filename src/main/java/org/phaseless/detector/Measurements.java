@@ -12,7 +12,9 @@ import org.phaseless.math.Vectors;
  * @param used 1 for each value that may be fitted, else 0
  */
 public record Measurements(float[] values, float[] used, boolean knownResponse) {
-    /** Takes over the recorded values. Those that are not finite, or whose mask is zero, are unused. */
+    /**
+     * Takes over the recorded values. Those that are not finite, or whose mask is zero, are unused.
+     */
     public static Measurements of(float[] recorded, float @Nullable [] mask, Response response) {
         float[] used = new float[recorded.length];
         for (int i = 0; i < used.length; i++) {
@@ -47,17 +49,20 @@ public record Measurements(float[] values, float[] used, boolean knownResponse) 
     public float[] ranked(Quantiles reference, boolean rising) {
         Quantiles own = Quantiles.of(values, used);
         float[] amplitudes = new float[values.length];
-        Parallel.forStretches(values.length, (from, to) -> {
-            for (int i = from; i < to; i++) {
-                double rank = own.rank(values[i]);
-                amplitudes[i] = (float) reference.at(rising ? rank : 1 - rank);
-            }
-        });
+        Parallel.forStretches(
+                values.length,
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        double rank = own.rank(values[i]);
+                        amplitudes[i] = (float) reference.at(rising ? rank : 1 - rank);
+                    }
+                });
         return amplitudes;
     }
 
     /** The measurements at the given indices. */
     public Measurements select(int[] indices) {
-        return new Measurements(Vectors.select(values, indices), Vectors.select(used, indices), knownResponse);
+        return new Measurements(
+                Vectors.select(values, indices), Vectors.select(used, indices), knownResponse);
     }
 }

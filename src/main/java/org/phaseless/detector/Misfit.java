@@ -29,7 +29,8 @@ public final class Misfit {
     public Misfit(Measurements measurements, float[] amplitudes) {
         this.measurements = measurements;
         model = amplitudes;
-        int[] sample = Quantiles.sample(amplitudes.length, SAMPLE, i -> measurements.used()[i] != 0);
+        int[] sample =
+                Quantiles.sample(amplitudes.length, SAMPLE, i -> measurements.used()[i] != 0);
         float[] t = Vectors.select(amplitudes, sample);
         likelihood = new Likelihood(measurements.select(sample));
         float[] pull = new float[t.length];
@@ -48,7 +49,10 @@ public final class Misfit {
         float[] predicted = new float[model.length];
         float[] slopes = new float[model.length];
         likelihood.curve().evaluate(model, predicted, slopes);
-        float least = (float) (0.5 * Vectors.mean(Vectors.moduli(slopes, new float[model.length])) + 1e-6);
+        float least =
+                (float)
+                        (0.5 * Vectors.mean(Vectors.moduli(slopes, new float[model.length]))
+                                + 1e-6);
         float unit = likelihood.curve().unit();
         for (int i = 0; i < model.length; i++) {
             float slope = Math.copySign(Math.max(Math.abs(slopes[i]), least), slopes[i]);
@@ -62,7 +66,10 @@ public final class Misfit {
         return gain;
     }
 
-    /** Writes the model's amplitudes less the measured ones, at the candidate's true scale, where used. */
+    /**
+     * Writes the model's amplitudes less the measured ones, at the candidate's true scale, where
+     * used.
+     */
     public void differences(float[] differences) {
         for (int i = 0; i < differences.length; i++) {
             if (measurements.used()[i] != 0) {
@@ -114,7 +121,10 @@ public final class Misfit {
         float tolerance = (float) (4 * size * Math.max(FLOOR, miss(measurements.used())));
         for (int i = 0; i < weights.length; i++) {
             float excess = Math.min(1e3f, Math.abs(model[i] - measured[i]) / tolerance);
-            weights[i] = measurements.used()[i] * Math.min(1, weights[i] / typical) / (1 + excess * excess * excess * excess);
+            weights[i] =
+                    measurements.used()[i]
+                            * Math.min(1, weights[i] / typical)
+                            / (1 + excess * excess * excess * excess);
         }
         return new AmplitudeLoss(measured, weights);
     }

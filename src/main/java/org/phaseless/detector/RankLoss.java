@@ -64,7 +64,8 @@ public final class RankLoss {
         }
         SmallMatrices.invert(normal);
         double[] c = SmallMatrices.multiply(normal, target);
-        double unexplained = 1e-4 + Math.max(0, 1 - c[0] * target[0] - c[1] * target[1] - c[2] * target[2]);
+        double unexplained =
+                1e-4 + Math.max(0, 1 - c[0] * target[0] - c[1] * target[1] - c[2] * target[2]);
         if (pull != null) {
             differentiate(t, spread, c, -count / unexplained, pull);
         }
@@ -83,7 +84,12 @@ public final class RankLoss {
         // The hinges are evenly spaced, so the number below an amplitude follows from a division.
         float perHinge = 1 / (HINGES[1] * spread.unit());
         for (int i = 0; i < t.length; i++) {
-            int passed = Math.max(0, Math.min((int) ((t[i] - spread.origin()) * perHinge + 1), HINGES.length));
+            int passed =
+                    Math.max(
+                            0,
+                            Math.min(
+                                    (int) ((t[i] - spread.origin()) * perHinge + 1),
+                                    HINGES.length));
             pull[i] *= slopes[passed] / (t[i] + 1e-6f * spread.unit());
         }
     }

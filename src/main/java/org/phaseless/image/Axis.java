@@ -26,8 +26,13 @@ public record Axis(String name, int size, double step, String unit) {
 
     /** Uncalibrated axes for a picture's shape: [x], [y, x] or [y, x, colour]. */
     public static List<Axis> ofPicture(int... shape) {
-        List<String> names = shape.length == 1 ? List.of(X) : List.of(Y, X, shape[shape.length - 1] == 3 ? COLOUR : "");
-        return IntStream.range(0, shape.length).mapToObj(i -> new Axis(shape.length > 3 ? "" : names.get(i), shape[i])).toList();
+        List<String> names =
+                shape.length == 1
+                        ? List.of(X)
+                        : List.of(Y, X, shape[shape.length - 1] == 3 ? COLOUR : "");
+        return IntStream.range(0, shape.length)
+                .mapToObj(i -> new Axis(shape.length > 3 ? "" : names.get(i), shape[i]))
+                .toList();
     }
 
     public static int[] shape(List<Axis> axes) {
@@ -44,7 +49,9 @@ public record Axis(String name, int size, double step, String unit) {
 
     /** The axis on the other side of a Fourier transform: um becomes 1/um, and 1/um becomes um. */
     public Axis reciprocal() {
-        return isCalibrated() ? calibrated(1 / (size * step), isReciprocal() ? unit.substring(2) : "1/" + unit) : this;
+        return isCalibrated()
+                ? calibrated(1 / (size * step), isReciprocal() ? unit.substring(2) : "1/" + unit)
+                : this;
     }
 
     public boolean isReciprocal() {

@@ -2,19 +2,18 @@ package org.phaseless.image;
 
 import java.util.Arrays;
 import java.util.List;
+import net.imglib2.AbstractWrappedInterval;
+import net.imglib2.Cursor;
+import net.imglib2.Interval;
+import net.imglib2.RandomAccess;
 import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.array.ArrayImgs;
 import net.imglib2.type.numeric.ComplexType;
 import net.imglib2.type.numeric.RealType;
 import net.imglib2.type.numeric.complex.ComplexFloatType;
 import net.imglib2.type.numeric.real.FloatType;
-import org.phaseless.BadInputException;
-
-import net.imglib2.AbstractWrappedInterval;
-import net.imglib2.Cursor;
-import net.imglib2.Interval;
-import net.imglib2.RandomAccess;
 import net.imglib2.view.Views;
+import org.phaseless.BadInputException;
 
 /**
  * An ImgLib2 image whose axes have names and calibrations. Dimension 0 is x, so dimensions run
@@ -22,14 +21,18 @@ import net.imglib2.view.Views;
  *
  * @param <T> the type of a pixel, real or complex
  */
-public final class CalibratedImage<T extends ComplexType<T>> extends AbstractWrappedInterval<RandomAccessibleInterval<T>> implements RandomAccessibleInterval<T> {
+public final class CalibratedImage<T extends ComplexType<T>>
+        extends AbstractWrappedInterval<RandomAccessibleInterval<T>>
+        implements RandomAccessibleInterval<T> {
     private final List<Axis> axes;
 
     /** Wraps an image, with one axis for each of its dimensions. */
     public CalibratedImage(RandomAccessibleInterval<T> image, List<Axis> axes) {
         super(image);
         if (!Arrays.equals(Axis.shape(axes), sizes(image))) {
-            throw new BadInputException("The axes have the sizes %s, but the image has %s.", NdArray.describe(Axis.shape(axes)), NdArray.describe(sizes(image)));
+            throw new BadInputException(
+                    "The axes have the sizes %s, but the image has %s.",
+                    NdArray.describe(Axis.shape(axes)), NdArray.describe(sizes(image)));
         }
         this.axes = List.copyOf(axes);
     }
@@ -41,7 +44,8 @@ public final class CalibratedImage<T extends ComplexType<T>> extends AbstractWra
 
     /** A view of the array's real part. */
     public static CalibratedImage<FloatType> real(NdArray array) {
-        return new CalibratedImage<>(ArrayImgs.floats(array.real(), dimensions(array)), array.axes().reversed());
+        return new CalibratedImage<>(
+                ArrayImgs.floats(array.real(), dimensions(array)), array.axes().reversed());
     }
 
     /** A complex copy of the array. */
@@ -52,15 +56,21 @@ public final class CalibratedImage<T extends ComplexType<T>> extends AbstractWra
             pairs[2 * i] = array.real()[i];
             pairs[2 * i + 1] = imaginary == null ? 0 : imaginary[i];
         }
-        return new CalibratedImage<>(ArrayImgs.complexFloats(pairs, dimensions(array)), array.axes().reversed());
+        return new CalibratedImage<>(
+                ArrayImgs.complexFloats(pairs, dimensions(array)), array.axes().reversed());
     }
 
     /** Copies any real or complex image, with its axes if it is a calibrated one. */
     public static NdArray toArray(RandomAccessibleInterval<?> image) {
         if (!(image.getType() instanceof ComplexType)) {
-            throw new BadInputException("An image of %s cannot be used: its pixels must be real or complex numbers.", image.getType().getClass().getSimpleName());
+            throw new BadInputException(
+                    "An image of %s cannot be used: its pixels must be real or complex numbers.",
+                    image.getType().getClass().getSimpleName());
         }
-        List<Axis> axes = image instanceof CalibratedImage<?> calibrated ? calibrated.axes : NdArray.unnamed(sizes(image));
+        List<Axis> axes =
+                image instanceof CalibratedImage<?> calibrated
+                        ? calibrated.axes
+                        : NdArray.unnamed(sizes(image));
         float[] real = new float[NdArray.size(Axis.shape(axes))];
         float[] imaginary = image.getType() instanceof RealType ? null : new float[real.length];
         Cursor<?> cursor = Views.flatIterable(image).cursor();

@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Reads an ImageJ image as an array of axes time, z, channel, y, x and colour, less those of length 1. */
+/**
+ * Reads an ImageJ image as an array of axes time, z, channel, y, x and colour, less those of length
+ * 1.
+ */
 public final class HyperstackReader {
     private HyperstackReader() {}
 
@@ -19,14 +22,31 @@ public final class HyperstackReader {
         boolean rgb = image.getType() == ImagePlus.COLOR_RGB;
         boolean complex = !rgb && isLabelled(image, Hyperstacks.COMPLEX);
         boolean colour = rgb || isLabelled(image, Hyperstacks.COLOURS);
-        List<Axis> axes = new ArrayList<>(List.of(
-                axis(Axis.TIME, image.getNFrames(), calibration.frameInterval, calibration.getTimeUnit()),
-                axis(Axis.Z, image.getNSlices(), calibration.pixelDepth, calibration.getZUnit()),
-                new Axis(Axis.CHANNEL, complex || (colour && !rgb) ? 1 : image.getNChannels()),
-                new Axis(Axis.COLOUR, colour ? 3 : 1)));
+        List<Axis> axes =
+                new ArrayList<>(
+                        List.of(
+                                axis(
+                                        Axis.TIME,
+                                        image.getNFrames(),
+                                        calibration.frameInterval,
+                                        calibration.getTimeUnit()),
+                                axis(
+                                        Axis.Z,
+                                        image.getNSlices(),
+                                        calibration.pixelDepth,
+                                        calibration.getZUnit()),
+                                new Axis(
+                                        Axis.CHANNEL,
+                                        complex || (colour && !rgb) ? 1 : image.getNChannels()),
+                                new Axis(Axis.COLOUR, colour ? 3 : 1)));
         axes.removeIf(axis -> axis.size() == 1);
         if (image.getHeight() > 1 || !axes.isEmpty()) {
-            axes.add(axis(Axis.Y, image.getHeight(), calibration.pixelHeight, calibration.getYUnit()));
+            axes.add(
+                    axis(
+                            Axis.Y,
+                            image.getHeight(),
+                            calibration.pixelHeight,
+                            calibration.getYUnit()));
         }
         axes.add(axis(Axis.X, image.getWidth(), calibration.pixelWidth, calibration.getXUnit()));
 
@@ -38,7 +58,10 @@ public final class HyperstackReader {
             ImageProcessor plane = stack.getProcessor(slice);
             plane.setCalibrationTable(calibration.getCTable());
             for (int channel = 0; channel < plane.getNChannels(); channel++) {
-                target.put((float[]) (rgb ? plane.toFloat(channel, null) : plane.convertToFloat()).getPixels());
+                target.put(
+                        (float[])
+                                (rgb ? plane.toFloat(channel, null) : plane.convertToFloat())
+                                        .getPixels());
             }
         }
         if (complex) {
@@ -49,12 +72,17 @@ public final class HyperstackReader {
     }
 
     private static Axis axis(String name, int size, double step, String unit) {
-        return step > 0 && !unit.isBlank() && !unit.startsWith("pixel") ? new Axis(name, size, step, unit) : new Axis(name, size);
+        return step > 0 && !unit.isBlank() && !unit.startsWith("pixel")
+                ? new Axis(name, size, step, unit)
+                : new Axis(name, size);
     }
 
     private static boolean isLabelled(ImagePlus image, List<String> labels) {
         return image.getNChannels() == labels.size()
-                && IntStream.range(0, labels.size()).allMatch(i -> labels.get(i).equalsIgnoreCase(image.getStack().getSliceLabel(i + 1)));
+                && IntStream.range(0, labels.size())
+                        .allMatch(i ->
+                                labels.get(i)
+                                        .equalsIgnoreCase(image.getStack().getSliceLabel(i + 1)));
     }
 
     private static void toCartesian(float[] amplitude, float[] phase) {

@@ -51,7 +51,9 @@ public final class Hyperstacks {
         return composite;
     }
 
-    /** Keeps the axes' own roles where they are in ImageJ's order, and otherwise goes by position. */
+    /**
+     * Keeps the axes' own roles where they are in ImageJ's order, and otherwise goes by position.
+     */
     private static Map<String, Axis> assign(List<Axis> axes, List<String> roles) {
         List<Axis> rest = new ArrayList<>(axes);
         while (rest.size() > roles.size()) {
@@ -64,7 +66,9 @@ public final class Hyperstacks {
         Map<String, Axis> assigned = new HashMap<>();
         for (int i = 0; i < rest.size(); i++) {
             Axis axis = rest.get(i);
-            assigned.put(names.get(i), axis.name().equals(names.get(i)) ? axis : new Axis("", axis.size()));
+            assigned.put(
+                    names.get(i),
+                    axis.name().equals(names.get(i)) ? axis : new Axis("", axis.size()));
         }
         return assigned;
     }
@@ -74,8 +78,11 @@ public final class Hyperstacks {
         int pixels = width * height;
         for (int i = 0; i < planes.real().length / pixels; i++) {
             float[] plane = planes.vector(i, pixels);
-            for (float[] channel : planes.isComplex() ? polar(plane, width) : new float[][] {plane}) {
-                stack.addSlice(labels.isEmpty() ? null : labels.get(stack.size() % labels.size()), new FloatProcessor(width, height, channel));
+            for (float[] channel :
+                    planes.isComplex() ? polar(plane, width) : new float[][] {plane}) {
+                stack.addSlice(
+                        labels.isEmpty() ? null : labels.get(stack.size() % labels.size()),
+                        new FloatProcessor(width, height, channel));
             }
         }
         return stack;

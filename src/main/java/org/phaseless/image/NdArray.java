@@ -1,6 +1,5 @@
 package org.phaseless.image;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,7 +18,8 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
 
     public NdArray {
         axes = List.copyOf(axes);
-        if (size(Axis.shape(axes)) != real.length || (imaginary != null && imaginary.length != real.length)) {
+        if (size(Axis.shape(axes)) != real.length
+                || (imaginary != null && imaginary.length != real.length)) {
             throw new IllegalArgumentException("The values do not fill " + axes);
         }
     }
@@ -51,14 +51,18 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
     public static int size(int... shape) {
         double size = Arrays.stream(shape).asDoubleStream().reduce(1, (a, b) -> a * b);
         if (size > LIMIT || Arrays.stream(shape).anyMatch(n -> n <= 0)) {
-            throw new BadInputException("An array of shape %s is refused: it must hold from 1 to %,d values.", describe(shape), LIMIT);
+            throw new BadInputException(
+                    "An array of shape %s is refused: it must hold from 1 to %,d values.",
+                    describe(shape), LIMIT);
         }
         return (int) size;
     }
 
     /** A shape as messages give it: 6 x 128 x 128. */
     public static String describe(int... shape) {
-        return shape.length == 0 ? "1" : Arrays.stream(shape).mapToObj(String::valueOf).collect(Collectors.joining(" x "));
+        return shape.length == 0
+                ? "1"
+                : Arrays.stream(shape).mapToObj(String::valueOf).collect(Collectors.joining(" x "));
     }
 
     public int[] shape() {
@@ -93,19 +97,29 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
 
     /** The array with one axis taken out, and put back at another place. */
     public NdArray moveAxis(int from, int to) {
-        List<Integer> order = new ArrayList<>(IntStream.range(0, rank()).boxed().toList());
-        order.add(to, order.remove(from));
-        return from == to ? this : permute(order.stream().mapToInt(i -> i).toArray());
+        int[] others = IntStream.range(0, rank()).filter(axis -> axis != from).toArray();
+        return from == to
+                ? this
+                : permute(
+                        IntStream.range(0, rank())
+                                .map(i -> i == to ? from : others[i < to ? i : i - 1])
+                                .toArray());
     }
 
     /** The array whose axis i is this one's axis order[i]. */
     public NdArray permute(int... order) {
-        return new NdArray(Arrays.stream(order).mapToObj(axes::get).toList(), permute(real, order), imaginary == null ? null : permute(imaginary, order));
+        return new NdArray(
+                Arrays.stream(order).mapToObj(axes::get).toList(),
+                permute(real, order),
+                imaginary == null ? null : permute(imaginary, order));
     }
 
     private float[] permute(float[] values, int[] order) {
         int[] shape = shape();
-        int[] strides = Arrays.stream(order).map(axis -> size(Arrays.copyOfRange(shape, axis + 1, shape.length))).toArray();
+        int[] strides =
+                Arrays.stream(order)
+                        .map(axis -> size(Arrays.copyOfRange(shape, axis + 1, shape.length)))
+                        .toArray();
         int[] position = new int[order.length];
         float[] moved = new float[values.length];
         int source = 0;

@@ -28,7 +28,8 @@ final class PhaseUnwrapper {
 
     static void unwrap(float[] phase, float[] amplitude, int width) {
         PhaseUnwrapper forest = new PhaseUnwrapper(phase);
-        // Each edge is its cost, as float bits that sort like integers, above its pixel and direction.
+        // Each edge is its cost, as float bits that sort like integers, above its pixel and
+        // direction.
         long[] edges = new long[2 * phase.length];
         int count = 0;
         for (int edge = 0; edge < edges.length; edge++) {
@@ -36,7 +37,10 @@ final class PhaseUnwrapper {
             int b = neighbour(edge, width);
             if (b < phase.length && (edge % 2 == 1 || b % width != 0)) {
                 double jump = Math.abs(phase[a] - phase[b]);
-                float cost = (float) ((0.1 + Math.min(jump, TURN - jump)) / (Math.min(amplitude[a], amplitude[b]) + 1e-30));
+                float cost =
+                        (float)
+                                ((0.1 + Math.min(jump, TURN - jump))
+                                        / (Math.min(amplitude[a], amplitude[b]) + 1e-30));
                 edges[count++] = ((long) Float.floatToIntBits(cost) << 32) | edge;
             }
         }

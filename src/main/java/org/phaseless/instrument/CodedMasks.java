@@ -2,13 +2,16 @@ package org.phaseless.instrument;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 import org.phaseless.math.Fft2;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Vectors;
 
-/** Coded diffraction (Candes, Li and Soltanolkotabi, 2015): frame l is the unitary FFT(mask_l x). */
+/**
+ * Coded diffraction (Candes, Li and Soltanolkotabi, 2015): frame l is the unitary FFT(mask_l x).
+ */
 final class CodedMasks implements Instrument {
     /** Pixels whose four real products are done together, while they are in the first cache. */
     private static final int STRETCH = 1024;
@@ -32,19 +35,25 @@ final class CodedMasks implements Instrument {
         // A shift of the spectrum by half of its size is a phase ramp on the object.
         double[][] down = ramp(height, centred);
         double[][] across = ramp(width, centred);
-        Parallel.forEach(masks.length, l -> {
-            masks[l] = Arrays.copyOf(given.vector(l, pixels), 2 * pixels);
-            for (int row = 0; row < height; row++) {
-                rotateRow(masks[l], row * width, down[row], across);
-            }
-        });
+        Parallel.forEach(
+                masks.length,
+                l -> {
+                    masks[l] = Arrays.copyOf(given.vector(l, pixels), 2 * pixels);
+                    for (int row = 0; row < height; row++) {
+                        rotateRow(masks[l], row * width, down[row], across);
+                    }
+                });
     }
 
     private static double[][] ramp(int length, boolean centred) {
         double[][] ramp = new double[length][];
         for (int i = 0; i < length; i++) {
-            double angle = centred ? 2 * Math.PI * (int) ((long) i * (length / 2) % length) / length : 0;
-            ramp[i] = new double[] {Math.cos(angle) / Math.sqrt(length), Math.sin(angle) / Math.sqrt(length)};
+            double angle =
+                    centred ? 2 * Math.PI * (int) ((long) i * (length / 2) % length) / length : 0;
+            ramp[i] =
+                    new double[] {
+                        Math.cos(angle) / Math.sqrt(length), Math.sin(angle) / Math.sqrt(length)
+                    };
         }
         return ramp;
     }
@@ -66,7 +75,10 @@ final class CodedMasks implements Instrument {
 
     @Override
     public List<Axis> measurementAxes() {
-        return List.of(new Axis(Axis.Z, masks.length), objectAxes.get(0).reciprocal(), objectAxes.get(1).reciprocal());
+        return List.of(
+                new Axis(Axis.Z, masks.length),
+                objectAxes.get(0).reciprocal(),
+                objectAxes.get(1).reciprocal());
     }
 
     @Override
@@ -93,11 +105,29 @@ final class CodedMasks implements Instrument {
     public float[] exposure(float[] weights) {
         float[] exposure = new float[pixels];
         for (int l = 0; l < masks.length; l++) {
-            float total = (float) (pixels * Vectors.mean(Arrays.copyOfRange(weights, l * pixels, (l + 1) * pixels)));
+            float total =
+                    (float)
+                            (pixels
+                                    * Vectors.mean(
+                                            Arrays.copyOfRange(
+                                                    weights, l * pixels, (l + 1) * pixels)));
             Vectors.addProduct(exposure, 0, total, masks[l], 0, masks[l], 0, pixels);
             Vectors.addProduct(exposure, 0, total, masks[l], pixels, masks[l], pixels, pixels);
         }
         return exposure;
+    }
+
+    /** The wrong centring is a phase ramp of half a turn for each pixel, and fits just as well. */
+    @Override
+    public Optional<String> suspicion(float[] x) {
+        double across = Vectors.dot(x, 0, x, 1, x.length - 1);
+        double down = Vectors.dot(x, 0, x, width, x.length - width);
+        // For white noise, each of these correlations scatters by the root of 1 / pixels.
+        return Math.max(across, down) < -Math.max(0.2, 3 / Math.sqrt(pixels)) * Vectors.dot(x, x)
+                ? Optional.of(
+                        "Neighbouring pixels have opposite signs, as they do when the option"
+                                + " 'zero-frequency' is wrong.")
+                : Optional.empty();
     }
 
     private final class MaskBlocks implements Blocks {

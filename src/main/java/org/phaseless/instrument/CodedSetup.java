@@ -12,11 +12,21 @@ import org.phaseless.option.Named;
 import org.phaseless.option.Option;
 
 /** The options of {@link CodedMasks}. */
-@Named(key = "coded", summary = "Coded diffraction: one far-field pattern of the object behind each of several masks.")
+@Named(
+        key = "coded",
+        summary =
+                "Coded diffraction: one far-field pattern of the object behind each of several"
+                        + " masks.")
 public record CodedSetup(
-        @Option(help = "The masks, L x H x W, real or complex. Without them, a simulation draws random phase masks") @Nullable NdArray masks,
-        @Option(help = "How many masks are drawn", initial = "6", min = 1, only = "simulate") int patterns,
-        @Option(help = "Where a pattern has zero frequency", initial = "centre", advanced = true) ZeroFrequency zeroFrequency)
+        @Option(
+                        help =
+                                "The masks, L x H x W, real or complex. Without them, a simulation"
+                                        + " draws random phase masks")
+                @Nullable NdArray masks,
+        @Option(help = "How many masks are drawn", initial = "6", min = 1, only = "simulate")
+                int patterns,
+        @Option(help = "Where a pattern has zero frequency", initial = "centre", advanced = true)
+                ZeroFrequency zeroFrequency)
         implements InstrumentSetup {
 
     /** Where the undiffracted beam lies: as after NumPy's fftshift, or as its fft2 leaves it. */
@@ -39,23 +49,35 @@ public record CodedSetup(
     public Instrument build(@Nullable List<Axis> object, boolean complexObject) {
         NdArray given = Operators.checked("masks", masks);
         if (given.rank() < 2 || given.rank() > 3 || given.isColour()) {
-            throw new BadInputException("The masks must be grey, L x H x W, but their shape is %s.", NdArray.describe(given.shape()));
+            throw new BadInputException(
+                    "The masks must be grey, L x H x W, but their shape is %s.",
+                    NdArray.describe(given.shape()));
         }
         List<Axis> frame = given.axes().subList(given.rank() - 2, given.rank());
         List<Axis> axes = object != null ? object : Axis.ofPicture(Axis.shape(frame));
         if (!Arrays.equals(Axis.shape(axes), Axis.shape(frame))) {
-            throw new BadInputException("Each mask is %s, but the object is %s.", NdArray.describe(Axis.shape(frame)), NdArray.describe(Axis.shape(axes)));
+            throw new BadInputException(
+                    "Each mask is %s, but the object is %s.",
+                    NdArray.describe(Axis.shape(frame)), NdArray.describe(Axis.shape(axes)));
         }
-        return new CodedMasks(given, Operators.withCalibration(axes, frame), complexObject, zeroFrequency == ZeroFrequency.CENTRE);
+        return new CodedMasks(
+                given,
+                Operators.withCalibration(axes, frame),
+                complexObject,
+                zeroFrequency == ZeroFrequency.CENTRE);
     }
 
     @Override
-    public Drawn completeAtRandom(List<Axis> object, boolean complexObject, RandomGenerator random) {
+    public Drawn completeAtRandom(
+            List<Axis> object, boolean complexObject, RandomGenerator random) {
         if (masks != null) {
             return new Drawn(this, Map.of());
         }
         if (object.size() != 2) {
-            throw new BadInputException("Coded diffraction needs an image with a height and a width, not one of shape %s.", NdArray.describe(Axis.shape(object)));
+            throw new BadInputException(
+                    "Coded diffraction needs an image with a height and a width, not one of shape"
+                            + " %s.",
+                    NdArray.describe(Axis.shape(object)));
         }
         List<Axis> axes = Operators.stackOf(patterns, object);
         float[] real = new float[NdArray.size(Axis.shape(axes))];

@@ -85,10 +85,16 @@ final class DenseMatrix implements Instrument {
         }
         if (packed == null) {
             float[] second = imaginary == null ? real.values() : imaginary.values();
-            PackedMatrix.Entries stacked = (row, column) -> row < rows ? real.values()[row * columns + column] : second[(row - rows) * columns + column];
-            packed = new Packed(
-                    new Gemm(new PackedMatrix(columns, fieldLength(), (row, column) -> stacked.at(column, row))),
-                    new Gemm(new PackedMatrix(fieldLength(), columns, stacked)));
+            PackedMatrix.Entries stacked =
+                    (row, column) ->
+                            row < rows
+                                    ? real.values()[row * columns + column]
+                                    : second[(row - rows) * columns + column];
+            packed =
+                    new Packed(
+                            new Gemm(
+                                    new PackedMatrix(columns, fieldLength(), stacked.transposed())),
+                            new Gemm(new PackedMatrix(fieldLength(), columns, stacked)));
         }
         return packed;
     }

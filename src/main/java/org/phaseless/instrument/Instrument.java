@@ -1,12 +1,14 @@
 package org.phaseless.instrument;
 
 import java.util.List;
+import java.util.Optional;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 
 /**
- * A linear map from an object x to a field u, of which only |u| is measured. It works block by block
- * (a run of matrix rows, a mask), and {@link Sweep} does the rest. Threads may share an instrument.
+ * A linear map from an object x to a field u, of which only |u| is measured. It works block by
+ * block (a run of matrix rows, a mask), and {@link Sweep} does the rest. Threads may share an
+ * instrument.
  */
 public interface Instrument {
     /** The map of one block, with the scratch that one thread needs for it. */
@@ -39,6 +41,11 @@ public interface Instrument {
     /** The map on several candidates at once, for one thread. */
     default BatchMap newBatchMap() {
         return new Sweep(this);
+    }
+
+    /** A sentence, if the object looks like the result of a slip that no measurement can show. */
+    default Optional<String> suspicion(float[] x) {
+        return Optional.empty();
     }
 
     default int pixels() {

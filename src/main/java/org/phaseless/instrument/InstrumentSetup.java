@@ -22,7 +22,9 @@ public sealed interface InstrumentSetup permits MatrixSetup, CodedSetup {
      */
     Instrument build(@Nullable List<Axis> object, boolean complexObject);
 
-    /** Refuses an object that this instrument cannot determine, however many measurements it makes. */
+    /**
+     * Refuses an object that this instrument cannot determine, however many measurements it makes.
+     */
     default void checkRecoverable(boolean complexObject) {}
 
     /** For a simulation: this setup with a random operator, if it has none. */

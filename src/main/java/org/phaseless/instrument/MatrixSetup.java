@@ -13,11 +13,26 @@ import org.phaseless.option.Named;
 import org.phaseless.option.Option;
 
 /** The options of {@link DenseMatrix}. */
-@Named(key = "matrix", summary = "Any real or complex matrix A: the measurements are a function of |A x|.")
+@Named(
+        key = "matrix",
+        summary = "Any real or complex matrix A: the measurements are a function of |A x|.")
 public record MatrixSetup(
-        @Option(help = "The matrix: m x n, or a stack of m patterns of the object's shape. Without it, a simulation draws a Gaussian one") @Nullable NdArray matrix,
-        @Option(help = "Rows of the matrix that is drawn; by default six for each pixel", min = 1, only = "simulate") @Nullable Integer rows,
-        @Option(help = "Draw a complex matrix, as is always done for a complex image", initial = "false", only = "simulate", advanced = true) boolean complexMatrix)
+        @Option(
+                        help =
+                                "The matrix: m x n, or a stack of m patterns of the object's shape."
+                                        + " Without it, a simulation draws a Gaussian one")
+                @Nullable NdArray matrix,
+        @Option(
+                        help = "Rows of the matrix that is drawn; by default six for each pixel",
+                        min = 1,
+                        only = "simulate")
+                @Nullable Integer rows,
+        @Option(
+                        help = "Draw a complex matrix, as is always done for a complex image",
+                        initial = "false",
+                        only = "simulate",
+                        advanced = true)
+                boolean complexMatrix)
         implements InstrumentSetup {
 
     private static final int ROWS_PER_PIXEL = 6;
@@ -31,7 +46,8 @@ public record MatrixSetup(
     public int objectRank(NdArray image) {
         int[] shape = image.shape();
         for (int rank = 1; matrix != null && rank <= shape.length; rank++) {
-            if (NdArray.size(Arrays.copyOfRange(shape, shape.length - rank, shape.length)) == matrix.real().length / matrix.shape()[0]) {
+            if (NdArray.size(Arrays.copyOfRange(shape, shape.length - rank, shape.length))
+                    == matrix.real().length / matrix.shape()[0]) {
                 return rank;
             }
         }
@@ -41,7 +57,9 @@ public record MatrixSetup(
     @Override
     public void checkRecoverable(boolean complexObject) {
         if (complexObject && matrix != null && !matrix.isComplex()) {
-            throw new BadInputException("A real matrix cannot tell a complex object from its conjugate; the object must be real or nonnegative.");
+            throw new BadInputException(
+                    "A real matrix cannot tell a complex object from its conjugate; the object must"
+                            + " be real or nonnegative.");
         }
     }
 
@@ -49,26 +67,40 @@ public record MatrixSetup(
     public Instrument build(@Nullable List<Axis> object, boolean complexObject) {
         NdArray a = Operators.checked("matrix", matrix);
         if (a.rank() < 2) {
-            throw new BadInputException("The matrix must be m x n, but its shape is %s.", NdArray.describe(a.shape()));
+            throw new BadInputException(
+                    "The matrix must be m x n, but its shape is %s.", NdArray.describe(a.shape()));
         }
         List<Axis> pattern = a.axes().subList(1, a.rank());
         List<Axis> axes = object != null ? object : Axis.ofPicture(Axis.shape(pattern));
         int pixels = NdArray.size(Axis.shape(axes));
         if (pixels != NdArray.size(Axis.shape(pattern))) {
-            throw new BadInputException("The matrix is %s, but the object is %s, which needs %d columns.", NdArray.describe(a.shape()), NdArray.describe(Axis.shape(axes)), pixels);
+            throw new BadInputException(
+                    "The matrix is %s, but the object is %s, which needs %d columns.",
+                    NdArray.describe(a.shape()), NdArray.describe(Axis.shape(axes)), pixels);
         }
-        return new DenseMatrix(a, a.rank() > 2 ? Operators.withCalibration(axes, pattern) : axes, complexObject);
+        return new DenseMatrix(
+                a, a.rank() > 2 ? Operators.withCalibration(axes, pattern) : axes, complexObject);
     }
 
     @Override
-    public Drawn completeAtRandom(List<Axis> object, boolean complexObject, RandomGenerator random) {
+    public Drawn completeAtRandom(
+            List<Axis> object, boolean complexObject, RandomGenerator random) {
         if (matrix != null) {
             return new Drawn(this, Map.of());
         }
-        int count = rows != null ? rows : (int) Math.min(Integer.MAX_VALUE, (long) ROWS_PER_PIXEL * NdArray.size(Axis.shape(object)));
+        int count =
+                rows != null
+                        ? rows
+                        : (int)
+                                Math.min(
+                                        Integer.MAX_VALUE,
+                                        (long) ROWS_PER_PIXEL * NdArray.size(Axis.shape(object)));
         List<Axis> axes = Operators.stackOf(count, object);
         float[] real = Vectors.gaussian(new float[NdArray.size(Axis.shape(axes))], random);
-        float[] imaginary = complexMatrix || complexObject ? Vectors.gaussian(new float[real.length], random) : null;
+        float[] imaginary =
+                complexMatrix || complexObject
+                        ? Vectors.gaussian(new float[real.length], random)
+                        : null;
         if (imaginary != null) {
             Vectors.scale(real, Math.sqrt(0.5));
             Vectors.scale(imaginary, Math.sqrt(0.5));

@@ -20,20 +20,30 @@ final class Operators {
             throw new BadInputException("The option '%s' is needed for this instrument.", option);
         }
         float[] imaginary = operator.imaginary();
-        double power = Vectors.dot(operator.real(), operator.real()) + (imaginary == null ? 0 : Vectors.dot(imaginary, imaginary));
+        double power =
+                Vectors.dot(operator.real(), operator.real())
+                        + (imaginary == null ? 0 : Vectors.dot(imaginary, imaginary));
         if (!(power > 0 && Double.isFinite(power))) {
-            throw new BadInputException("The values of '%s' are %s.", option, power == 0 ? "all zero" : "not all finite");
+            throw new BadInputException(
+                    "The values of '%s' are %s.",
+                    option, power == 0 ? "all zero" : "not all finite");
         }
         return operator;
     }
 
-    /** The object's axes, with the operator's calibration where they have none and the sizes agree. */
+    /**
+     * The object's axes, with the operator's calibration where they have none and the sizes agree.
+     */
     static List<Axis> withCalibration(List<Axis> object, List<Axis> operator) {
         if (!Arrays.equals(Axis.shape(object), Axis.shape(operator))) {
             return object;
         }
         return IntStream.range(0, object.size())
-                .mapToObj(i -> object.get(i).isCalibrated() ? object.get(i) : object.get(i).calibrated(operator.get(i).step(), operator.get(i).unit()))
+                .mapToObj(i ->
+                        object.get(i).isCalibrated()
+                                ? object.get(i)
+                                : object.get(i)
+                                        .calibrated(operator.get(i).step(), operator.get(i).unit()))
                 .toList();
     }
 

@@ -41,7 +41,12 @@ public final class Sweep implements BatchMap {
         boolean large = measurements >= WORTH_THREADS || blocks >= FEWEST_BLOCKS_OF_ROWS;
         int padded = Math.ceilDiv(blockSize, Simd.LANES) * Simd.LANES;
         for (int i = 0; i < (large ? Math.min(blocks, MOST_SHARES) : 1); i++) {
-            shares.add(new Share(instrument.newBlocks(), new float[padded], new float[padded], new float[instrument.objectLength()]));
+            shares.add(
+                    new Share(
+                            instrument.newBlocks(),
+                            new float[padded],
+                            new float[padded],
+                            new float[instrument.objectLength()]));
         }
     }
 
@@ -76,14 +81,17 @@ public final class Sweep implements BatchMap {
         collect(x);
     }
 
-    /** Returns loss(A x) and writes its gradient, taking each block there and back while in cache. */
+    /**
+     * Returns loss(A x) and writes its gradient, taking each block there and back while in cache.
+     */
     public double gradient(float[] x, BlockLoss loss, float[] gradient) {
-        double value = visit((share, block, first, count) -> {
-            share.blocks.forward(block, x, share.re, share.im);
-            double part = loss.apply(first, count, share.re, share.im);
-            share.blocks.adjoint(block, share.re, share.im, share.sum);
-            return part;
-        });
+        double value =
+                visit((share, block, first, count) -> {
+                    share.blocks.forward(block, x, share.re, share.im);
+                    double part = loss.apply(first, count, share.re, share.im);
+                    share.blocks.adjoint(block, share.re, share.im, share.sum);
+                    return part;
+                });
         collect(gradient);
         return value;
     }
@@ -105,12 +113,21 @@ public final class Sweep implements BatchMap {
     private double visit(Visit visit) {
         int count = shares.size();
         double[] totals = new double[count];
-        Parallel.forEach(count, i -> {
-            for (int block = (int) ((long) blocks * i / count); block < (long) blocks * (i + 1) / count; block++) {
-                int first = block * blockSize;
-                totals[i] += visit.block(shares.get(i), block, first, Math.min(blockSize, measurements - first));
-            }
-        });
+        Parallel.forEach(
+                count,
+                i -> {
+                    for (int block = (int) ((long) blocks * i / count);
+                            block < (long) blocks * (i + 1) / count;
+                            block++) {
+                        int first = block * blockSize;
+                        totals[i] +=
+                                visit.block(
+                                        shares.get(i),
+                                        block,
+                                        first,
+                                        Math.min(blockSize, measurements - first));
+                    }
+                });
         double total = 0;
         for (double part : totals) {
             total += part;
@@ -120,12 +137,14 @@ public final class Sweep implements BatchMap {
 
     /** Adds up the shares' sums, and clears them for the next sweep. */
     private void collect(float[] result) {
-        Parallel.forStretches(result.length, (from, to) -> {
-            Arrays.fill(result, from, to, 0);
-            for (Share share : shares) {
-                Vectors.add(result, from, 1, share.sum, from, to - from);
-                Arrays.fill(share.sum, from, to, 0);
-            }
-        });
+        Parallel.forStretches(
+                result.length,
+                (from, to) -> {
+                    Arrays.fill(result, from, to, 0);
+                    for (Share share : shares) {
+                        Vectors.add(result, from, 1, share.sum, from, to - from);
+                        Arrays.fill(share.sum, from, to, 0);
+                    }
+                });
     }
 }

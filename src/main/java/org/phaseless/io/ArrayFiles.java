@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.phaseless.BadInputException;
 import org.phaseless.image.NdArray;
@@ -20,7 +19,11 @@ public final class ArrayFiles {
 
     public static NdArray read(Path file) {
         if (!Files.isRegularFile(file)) {
-            throw new BadInputException(Files.isDirectory(file) ? "'%s' is a folder, where a file is needed." : "The file '%s' does not exist.", file);
+            throw new BadInputException(
+                    Files.isDirectory(file)
+                            ? "'%s' is a folder, where a file is needed."
+                            : "The file '%s' does not exist.",
+                    file);
         }
         String name = lowerName(file);
         try {
@@ -34,10 +37,18 @@ public final class ArrayFiles {
                 return Idx.read(file);
             }
         } catch (IOException e) {
-            String cause = e instanceof EOFException ? "it ends early" : e instanceof java.nio.file.AccessDeniedException ? "permission is denied" : e.getMessage();
+            String cause =
+                    e instanceof EOFException
+                            ? "it ends early"
+                            : e instanceof java.nio.file.AccessDeniedException
+                                    ? "permission is denied"
+                                    : e.getMessage();
             throw new BadInputException("The file '%s' cannot be read: %s.", file, cause);
         }
-        throw new BadInputException("The file '%s' is of no known type: Phaseless reads .tif, .npy, .png, .jpg and IDX files.", file);
+        throw new BadInputException(
+                "The file '%s' is of no known type: Phaseless reads .tif, .npy, .png, .jpg and IDX"
+                        + " files.",
+                file);
     }
 
     static void checkWritable(Path file) {

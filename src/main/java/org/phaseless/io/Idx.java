@@ -19,7 +19,8 @@ final class Idx {
     static NdArray read(Path file) throws IOException {
         boolean zipped = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
         try (InputStream raw = Files.newInputStream(file);
-                DataInputStream in = new DataInputStream(zipped ? new GZIPInputStream(raw, 1 << 16) : raw)) {
+                DataInputStream in =
+                        new DataInputStream(zipped ? new GZIPInputStream(raw, 1 << 16) : raw)) {
             int magic = in.readInt();
             if (magic >>> 8 != UNSIGNED_BYTES) {
                 throw new IOException("it is not an IDX file of unsigned bytes");

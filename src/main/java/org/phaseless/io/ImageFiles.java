@@ -1,6 +1,11 @@
 package org.phaseless.io;
 
 import ij.ImagePlus;
+import ij.io.FileInfo;
+import ij.io.FileSaver;
+import ij.io.Opener;
+import ij.io.TiffDecoder;
+import ij.io.TiffEncoder;
 import java.awt.image.BufferedImage;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
@@ -14,12 +19,6 @@ import org.phaseless.image.HyperstackReader;
 import org.phaseless.image.Hyperstacks;
 import org.phaseless.image.NdArray;
 
-import ij.io.FileInfo;
-import ij.io.FileSaver;
-import ij.io.Opener;
-import ij.io.TiffDecoder;
-import ij.io.TiffEncoder;
-
 /** TIFF through ImageJ, so that calibration and hyperstacks are as Fiji has them; PNG and JPEG. */
 final class ImageFiles {
     /** Classic TIFF addresses 4 GB. */
@@ -31,33 +30,50 @@ final class ImageFiles {
         Path absolute = file.toAbsolutePath();
         FileInfo[] pages;
         try {
-            pages = new TiffDecoder(absolute.getParent() + File.separator, String.valueOf(absolute.getFileName())).getTiffInfo();
+            pages =
+                    new TiffDecoder(
+                                    absolute.getParent() + File.separator,
+                                    String.valueOf(absolute.getFileName()))
+                            .getTiffInfo();
         } catch (RuntimeException e) {
             throw new IOException("its TIFF header is damaged", e);
         }
         if (pages == null || pages.length == 0) {
-            throw new IOException("it is not a TIFF file that ImageJ opens (save BigTIFF as plain TIFF or .npy)");
+            throw new IOException(
+                    "it is not a TIFF file that ImageJ opens (save BigTIFF as plain TIFF or .npy)");
         }
         for (FileInfo page : pages) {
             check(page, pages, Files.size(file));
         }
-        ImagePlus image = new Opener().openTiff(absolute.getParent() + File.separator, String.valueOf(absolute.getFileName()));
+        ImagePlus image =
+                new Opener()
+                        .openTiff(
+                                absolute.getParent() + File.separator,
+                                String.valueOf(absolute.getFileName()));
         if (image == null) {
             throw new IOException("ImageJ cannot decode it");
         }
         return HyperstackReader.read(image);
     }
 
-    /** ImageJ would fill a truncated stack with zeros, and drop pages that differ, without a word. */
+    /**
+     * ImageJ would fill a truncated stack with zeros, and drop pages that differ, without a word.
+     */
     private static void check(FileInfo page, FileInfo[] pages, long fileSize) throws IOException {
         int planes = Math.max(1, page.nImages);
         NdArray.size(pages.length == 1 ? planes : pages.length, page.height, page.width);
-        if (page.width != pages[0].width || page.height != pages[0].height || page.fileType != pages[0].fileType) {
+        if (page.width != pages[0].width
+                || page.height != pages[0].height
+                || page.fileType != pages[0].fileType) {
             throw new IOException("its pages differ in size or type");
         }
         long end = page.getOffset();
         if (page.compression <= FileInfo.COMPRESSION_NONE) {
-            end += (long) page.width * page.height * (pages.length == 1 ? planes : 1) * (page.fileType == FileInfo.BITMAP ? 0 : page.getBytesPerPixel());
+            end +=
+                    (long) page.width
+                            * page.height
+                            * (pages.length == 1 ? planes : 1)
+                            * (page.fileType == FileInfo.BITMAP ? 0 : page.getBytesPerPixel());
         } else if (page.stripOffsets != null && page.stripLengths != null) {
             int last = Math.min(page.stripOffsets.length, page.stripLengths.length) - 1;
             end = Integer.toUnsignedLong(page.stripOffsets[last]) + page.stripLengths[last];
@@ -79,7 +95,8 @@ final class ImageFiles {
 
     /** FileSaver would swallow a failure to write, so this takes only its description. */
     static void writeTiff(NdArray array, Path file) throws IOException {
-        if ((long) Float.BYTES * array.real().length * (array.isComplex() ? 2 : 1) > LARGEST_TIFF_BYTES) {
+        if ((long) Float.BYTES * array.real().length * (array.isComplex() ? 2 : 1)
+                > LARGEST_TIFF_BYTES) {
             throw new IOException("the result is too large for a TIFF; write .npy");
         }
         ImagePlus image = Hyperstacks.of("", array);

@@ -20,15 +20,18 @@ import org.jspecify.annotations.Nullable;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 
-import java.nio.channels.WritableByteChannel;
-
-/** NumPy's .npy: any version, byte order and axis order, of booleans, integers, floats or complex. */
+/**
+ * NumPy's .npy: any version, byte order and axis order, of booleans, integers, floats or complex.
+ */
 final class Npy {
     private static final String MAGIC = "\u0093NUMPY";
     private static final int LONGEST_HEADER = 65_536;
     private static final int BUFFER_BYTES = 1 << 18;
-    private static final Pattern TYPE = Pattern.compile("['\"]descr['\"]\\s*:\\s*['\"]([<>|=]?)(b1|[iu][1248]|f[248]|c8|c16)['\"]");
-    private static final Pattern SHAPE = Pattern.compile("['\"]shape['\"]\\s*:\\s*\\(([\\d\\sL,]*)\\)");
+    private static final Pattern TYPE =
+            Pattern.compile(
+                    "['\"]descr['\"]\\s*:\\s*['\"]([<>|=]?)(b1|[iu][1248]|f[248]|c8|c16)['\"]");
+    private static final Pattern SHAPE =
+            Pattern.compile("['\"]shape['\"]\\s*:\\s*\\(([\\d\\sL,]*)\\)");
     private static final Pattern FORTRAN = Pattern.compile("['\"]fortran_order['\"]\\s*:\\s*True");
 
     private Npy() {}
@@ -41,7 +44,12 @@ final class Npy {
             if (!type.find() || !lengths.find()) {
                 throw new IOException("it does not hold a plain array of numbers");
             }
-            int[] shape = Pattern.compile("\\d+").matcher(lengths.group(1)).results().mapToInt(length -> (int) Double.parseDouble(length.group())).toArray();
+            int[] shape =
+                    Pattern.compile("\\d+")
+                            .matcher(lengths.group(1))
+                            .results()
+                            .mapToInt(length -> (int) Double.parseDouble(length.group()))
+                            .toArray();
             int size = NdArray.size(shape);
             int bytes = Integer.parseInt(type.group(2).substring(1));
             if (channel.size() - channel.position() < (long) size * bytes) {
@@ -49,15 +57,26 @@ final class Npy {
             }
             float[] real = new float[size];
             float[] imaginary = type.group(2).startsWith("c") ? new float[size] : null;
-            ByteOrder order = type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+            ByteOrder order =
+                    type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
             ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).order(order);
             for (int first = 0; first < size; first += BUFFER_BYTES / bytes) {
                 int count = Math.min(size - first, BUFFER_BYTES / bytes);
-                decode(fill(channel, buffer.clear().limit(count * bytes)), type.group(2), first, count, real, imaginary);
+                decode(
+                        fill(channel, buffer.clear().limit(count * bytes)),
+                        type.group(2),
+                        first,
+                        count,
+                        real,
+                        imaginary);
             }
             List<Axis> axes = NdArray.unnamed(shape);
             return FORTRAN.matcher(header).find()
-                    ? new NdArray(axes.reversed(), real, imaginary).permute(IntStream.range(0, shape.length).map(i -> shape.length - 1 - i).toArray())
+                    ? new NdArray(axes.reversed(), real, imaginary)
+                            .permute(
+                                    IntStream.range(0, shape.length)
+                                            .map(i -> shape.length - 1 - i)
+                                            .toArray())
                     : new NdArray(axes, real, imaginary);
         }
     }
@@ -68,15 +87,18 @@ final class Npy {
             throw new IOException("it is not a NumPy file");
         }
         boolean wide = start.get(MAGIC.length()) > 1;
-        ByteBuffer size = fill(channel, ByteBuffer.allocate(wide ? 4 : 2).order(ByteOrder.LITTLE_ENDIAN));
+        ByteBuffer size =
+                fill(channel, ByteBuffer.allocate(wide ? 4 : 2).order(ByteOrder.LITTLE_ENDIAN));
         int length = wide ? size.getInt() : size.getChar();
         if (length < 0 || length > LONGEST_HEADER) {
             throw new IOException("its header is damaged");
         }
-        return new String(fill(channel, ByteBuffer.allocate(length)).array(), StandardCharsets.ISO_8859_1);
+        return new String(
+                fill(channel, ByteBuffer.allocate(length)).array(), StandardCharsets.ISO_8859_1);
     }
 
-    private static ByteBuffer fill(SeekableByteChannel channel, ByteBuffer buffer) throws IOException {
+    private static ByteBuffer fill(SeekableByteChannel channel, ByteBuffer buffer)
+            throws IOException {
         while (buffer.hasRemaining()) {
             if (channel.read(buffer) < 0) {
                 throw new EOFException();
@@ -85,24 +107,31 @@ final class Npy {
         return buffer.flip();
     }
 
-    private static void decode(ByteBuffer bytes, String type, int first, int count, float[] real, float @Nullable [] imaginary) {
+    private static void decode(
+            ByteBuffer bytes,
+            String type,
+            int first,
+            int count,
+            float[] real,
+            float @Nullable [] imaginary) {
         if (type.equals("f4")) {
             bytes.asFloatBuffer().get(real, first, count);
             return;
         }
-        ToDoubleFunction<ByteBuffer> next = switch (type) {
-            case "b1", "u1" -> b -> Byte.toUnsignedInt(b.get());
-            case "i1" -> ByteBuffer::get;
-            case "u2" -> ByteBuffer::getChar;
-            case "i2" -> ByteBuffer::getShort;
-            case "u4" -> b -> (double) Integer.toUnsignedLong(b.getInt());
-            case "i4" -> ByteBuffer::getInt;
-            case "u8" -> b -> unsigned(b.getLong());
-            case "i8" -> b -> (double) b.getLong();
-            case "f2" -> b -> Float.float16ToFloat(b.getShort());
-            case "c8" -> ByteBuffer::getFloat;
-            default -> ByteBuffer::getDouble;
-        };
+        ToDoubleFunction<ByteBuffer> next =
+                switch (type) {
+                    case "b1", "u1" -> b -> Byte.toUnsignedInt(b.get());
+                    case "i1" -> ByteBuffer::get;
+                    case "u2" -> ByteBuffer::getChar;
+                    case "i2" -> ByteBuffer::getShort;
+                    case "u4" -> b -> (double) Integer.toUnsignedLong(b.getInt());
+                    case "i4" -> ByteBuffer::getInt;
+                    case "u8" -> b -> unsigned(b.getLong());
+                    case "i8" -> b -> (double) b.getLong();
+                    case "f2" -> b -> Float.float16ToFloat(b.getShort());
+                    case "c8" -> ByteBuffer::getFloat;
+                    default -> ByteBuffer::getDouble;
+                };
         for (int i = first; i < first + count; i++) {
             real[i] = (float) next.applyAsDouble(bytes);
             if (imaginary != null) {
@@ -118,12 +147,22 @@ final class Npy {
     /** Writes float32 or complex64. */
     static void write(NdArray array, Path file) throws IOException {
         float[] imaginary = array.imaginary();
-        String lengths = Arrays.stream(array.shape()).mapToObj(length -> length + ",").collect(Collectors.joining(" "));
-        String header = "{'descr': '<" + (imaginary == null ? "f4" : "c8") + "', 'fortran_order': False, 'shape': (" + lengths + "), }";
+        String lengths =
+                Arrays.stream(array.shape())
+                        .mapToObj(length -> length + ",")
+                        .collect(Collectors.joining(" "));
+        String header =
+                "{'descr': '<"
+                        + (imaginary == null ? "f4" : "c8")
+                        + "', 'fortran_order': False, 'shape': ("
+                        + lengths
+                        + "), }";
         // The data starts at a multiple of 64 bytes, after ten bytes of preamble and a newline.
         header += " ".repeat(Math.floorMod(-11 - header.length(), 64)) + "\n";
         ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        buffer.put((MAGIC + "\1\0").getBytes(StandardCharsets.ISO_8859_1)).putChar((char) header.length()).put(header.getBytes(StandardCharsets.ISO_8859_1));
+        buffer.put((MAGIC + "\1\0").getBytes(StandardCharsets.ISO_8859_1))
+                .putChar((char) header.length())
+                .put(header.getBytes(StandardCharsets.ISO_8859_1));
         try (OutputStream out = Files.newOutputStream(file)) {
             for (int i = 0; i < array.real().length; i++) {
                 if (!buffer.hasRemaining()) {

@@ -1,25 +1,23 @@
 package org.phaseless.io;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.phaseless.image.NdArray;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.Folders;
-
+import org.phaseless.image.NdArray;
 
 /**
  * Writes a job's files: each appears whole or not at all, none appears until all are written, and
@@ -43,7 +41,8 @@ public final class OutputFiles {
     /** Checks, before any work is done, that a file can be written here. */
     public void reserveFile(Path path) {
         if (Files.isDirectory(path)) {
-            throw new BadInputException("The output '%s' is a folder, where a file's name is needed.", path);
+            throw new BadInputException(
+                    "The output '%s' is a folder, where a file's name is needed.", path);
         }
         reserve(path);
     }
@@ -56,12 +55,17 @@ public final class OutputFiles {
         }
     }
 
-    /** The same for a folder. One that exists is replaced only if it is empty or holds the marker. */
+    /**
+     * The same for a folder. One that exists is replaced only if it is empty or holds the marker.
+     */
     public void reserveFolder(Path path, String marker) {
         String[] entries = path.toFile().list();
         boolean empty = entries != null && entries.length == 0;
         if (Files.exists(path) && !empty && !Files.exists(path.resolve(marker))) {
-            throw new BadInputException("The output '%s' exists and has no %s, so it is never replaced; name a new folder.", path, marker);
+            throw new BadInputException(
+                    "The output '%s' exists and has no %s, so it is never replaced; name a new"
+                            + " folder.",
+                    path, marker);
         }
         if (!empty) {
             reserve(path);
@@ -74,14 +78,18 @@ public final class OutputFiles {
             throw new BadInputException("Two outputs have the same name, '%s'.", path);
         }
         if (!overwrite && Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-            throw new BadInputException("The output '%s' exists; choose another name, or give the option 'overwrite'.", path);
+            throw new BadInputException(
+                    "The output '%s' exists; choose another name, or give the option 'overwrite'.",
+                    path);
         }
         Path folder = absolute.getParent();
         while (folder != null && !Files.exists(folder)) {
             folder = folder.getParent();
         }
         if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
-            throw new BadInputException("The output '%s' cannot be written, as '%s' is not a writable folder.", path, folder);
+            throw new BadInputException(
+                    "The output '%s' cannot be written, as '%s' is not a writable folder.",
+                    path, folder);
         }
     }
 
@@ -100,7 +108,10 @@ public final class OutputFiles {
     public List<String> addBeside(Path path, Map<String, NdArray> arrays) {
         List<String> notes = new ArrayList<>();
         arrays.forEach((name, array) -> {
-            Path sibling = path.resolveSibling(String.valueOf(path.getFileName()).replaceFirst("\\.\\w+$", "-" + name + "$0"));
+            Path sibling =
+                    path.resolveSibling(
+                            String.valueOf(path.getFileName())
+                                    .replaceFirst("\\.\\w+$", "-" + name + "$0"));
             reserveArray(sibling);
             addArray(sibling, array);
             notes.add("Wrote the " + name + " to " + sibling + ".");
@@ -126,7 +137,8 @@ public final class OutputFiles {
                 }
             }
         } catch (IOException e) {
-            throw new UncheckedIOException("The output could not be written: " + e.getMessage() + ".", e);
+            throw new UncheckedIOException(
+                    "The output could not be written: " + e.getMessage() + ".", e);
         }
     }
 
@@ -148,6 +160,9 @@ public final class OutputFiles {
     }
 
     private static Path hiddenSibling(Path target) {
-        return target.resolveSibling(".phaseless-" + Long.toHexString(new SplittableRandom().nextLong() ^ ProcessHandle.current().pid()));
+        return target.resolveSibling(
+                ".phaseless-"
+                        + Long.toHexString(
+                                new SplittableRandom().nextLong() ^ ProcessHandle.current().pid()));
     }
 }

@@ -23,7 +23,8 @@ public final class Adam {
         }
     }
 
-    private static void step(float[] x, float[] g, float[] mean, float[] square, float stride, float unbias) {
+    private static void step(
+            float[] x, float[] g, float[] mean, float[] square, float stride, float unbias) {
         for (int i = 0; i < x.length; i++) {
             mean[i] += 0.1f * (g[i] - mean[i]);
             square[i] += 0.001f * (g[i] * g[i] - square[i]);

@@ -1,11 +1,10 @@
 package org.phaseless.math;
 
 import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.LANES;
 import static org.phaseless.math.Simd.SPECIES;
 
 import java.util.Arrays;
-
-import static org.phaseless.math.Simd.LANES;
 
 /**
  * The two-dimensional FFT of any size, in place on separate real and imaginary planes, with zero
@@ -68,7 +67,8 @@ public final class Fft2 {
         }
     }
 
-    private void copyRuns(float[] in, int from, int inStride, float[] out, int to, int outStride, int count) {
+    private void copyRuns(
+            float[] in, int from, int inStride, float[] out, int to, int outStride, int count) {
         for (int row = 0; row < height; row++) {
             if (count == LANES) {
                 fromArray(SPECIES, in, from + row * inStride).intoArray(out, to + row * outStride);
@@ -80,13 +80,29 @@ public final class Fft2 {
 
     private void gatherRows(float[] plane, int row, int count, float[] strip) {
         for (int x = 0; x < width; x += LANES) {
-            transposer.copy(plane, row * width + x, width, strip, x * LANES, LANES, count, Math.min(LANES, width - x));
+            transposer.copy(
+                    plane,
+                    row * width + x,
+                    width,
+                    strip,
+                    x * LANES,
+                    LANES,
+                    count,
+                    Math.min(LANES, width - x));
         }
     }
 
     private void scatterRows(float[] strip, float[] plane, int row, int count) {
         for (int x = 0; x < width; x += LANES) {
-            transposer.copy(strip, x * LANES, LANES, plane, row * width + x, width, Math.min(LANES, width - x), count);
+            transposer.copy(
+                    strip,
+                    x * LANES,
+                    LANES,
+                    plane,
+                    row * width + x,
+                    width,
+                    Math.min(LANES, width - x),
+                    count);
         }
     }
 }

@@ -1,12 +1,11 @@
 package org.phaseless.math;
 
-import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.LANES;
 import static org.phaseless.math.Simd.SPECIES;
 
 import jdk.incubator.vector.FloatVector;
-
-import static org.phaseless.math.Simd.LANES;
 
 /**
  * One pass of a Stockham FFT (decimation in frequency) over a strip: a vector of independent
@@ -72,11 +71,15 @@ final class FftPass {
     }
 
     /** Most of the work is radix 4, so it alone applies its twiddle factors in registers. */
-    private void four(float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
+    private void four(
+            float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
         FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
-        FloatVector br = fromArray(SPECIES, re, from + inStride), bi = fromArray(SPECIES, im, from + inStride);
-        FloatVector cr = fromArray(SPECIES, re, from + 2 * inStride), ci = fromArray(SPECIES, im, from + 2 * inStride);
-        FloatVector dr = fromArray(SPECIES, re, from + 3 * inStride), di = fromArray(SPECIES, im, from + 3 * inStride);
+        FloatVector br = fromArray(SPECIES, re, from + inStride),
+                bi = fromArray(SPECIES, im, from + inStride);
+        FloatVector cr = fromArray(SPECIES, re, from + 2 * inStride),
+                ci = fromArray(SPECIES, im, from + 2 * inStride);
+        FloatVector dr = fromArray(SPECIES, re, from + 3 * inStride),
+                di = fromArray(SPECIES, im, from + 3 * inStride);
         FloatVector pr = ar.add(cr), pi = ai.add(ci), qr = ar.sub(cr), qi = ai.sub(ci);
         FloatVector sr = br.add(dr), si = bi.add(di), tr = br.sub(dr), ti = bi.sub(di);
         pr.add(sr).intoArray(outRe, to);
@@ -92,14 +95,18 @@ final class FftPass {
         zr.mul(twiddles[at + 5]).add(zi.mul(twiddles[at + 4])).intoArray(outIm, to + 3 * outStride);
     }
 
-    /** Radix 2, or any odd one, whose inputs j and radix - j first become their sum and difference. */
+    /**
+     * Radix 2, or any odd one, whose inputs j and radix - j first become their sum and difference.
+     */
     private void butterfly(Strip in, int from, Strip out, int to) {
         if (radix == 2) {
             sumAndDifference(in.re(), from, from + inStride, out.re(), to, to + outStride);
             sumAndDifference(in.im(), from, from + inStride, out.im(), to, to + outStride);
             return;
         }
-        for (int near = from + inStride, far = from + (radix - 1) * inStride; near < far; near += inStride, far -= inStride) {
+        for (int near = from + inStride, far = from + (radix - 1) * inStride;
+                near < far;
+                near += inStride, far -= inStride) {
             sumAndDifference(in.re(), near, far, in.re(), near, far);
             sumAndDifference(in.im(), near, far, in.im(), near, far);
         }
@@ -108,7 +115,8 @@ final class FftPass {
         }
     }
 
-    private static void sumAndDifference(float[] in, int first, int second, float[] out, int sum, int difference) {
+    private static void sumAndDifference(
+            float[] in, int first, int second, float[] out, int sum, int difference) {
         FloatVector a = fromArray(SPECIES, in, first), b = fromArray(SPECIES, in, second);
         a.add(b).intoArray(out, sum);
         a.sub(b).intoArray(out, difference);

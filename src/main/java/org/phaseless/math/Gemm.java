@@ -14,6 +14,7 @@ public final class Gemm {
     public static final int GROUP = 48;
 
     private final PackedMatrix matrix;
+
     @SuppressWarnings("ThreadLocalUsage") // Scratch that is sized for this matrix.
     private final ThreadLocal<List<Tile>> scratch = ThreadLocal.withInitial(ArrayList::new);
 

@@ -110,7 +110,10 @@ public final class Lbfgs {
         }
         scale = curvature / Vectors.dot(change, change);
         history.add(new Pair(step, change, curvature));
-        Pair spare = history.size() > MEMORY ? history.removeFirst() : new Pair(new float[x.length], new float[x.length], 0);
+        Pair spare =
+                history.size() > MEMORY
+                        ? history.removeFirst()
+                        : new Pair(new float[x.length], new float[x.length], 0);
         direction = spare.step;
         trialGradient = spare.change;
     }

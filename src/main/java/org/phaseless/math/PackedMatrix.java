@@ -16,6 +16,10 @@ public final class PackedMatrix {
     @FunctionalInterface
     public interface Entries {
         float at(int row, int column);
+
+        default Entries transposed() {
+            return (i, j) -> at(j, i);
+        }
     }
 
     private final int rows;

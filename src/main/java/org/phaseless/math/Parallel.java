@@ -52,11 +52,14 @@ public final class Parallel {
         }
         AtomicInteger next = new AtomicInteger();
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-        Runnable loop = () -> {
-            for (int i = next.getAndIncrement(); i < count && failure.get() == null; i = next.getAndIncrement()) {
-                body.accept(i);
-            }
-        };
+        Runnable loop =
+                () -> {
+                    for (int i = next.getAndIncrement();
+                            i < count && failure.get() == null;
+                            i = next.getAndIncrement()) {
+                        body.accept(i);
+                    }
+                };
         List<ForkJoinTask<?>> tasks = new ArrayList<>();
         for (int i = 0; i < helpers; i++) {
             tasks.add(ForkJoinTask.adapt(() -> recordFailure(loop, failure)).fork());
@@ -74,7 +77,9 @@ public final class Parallel {
 
     /** Covers the indices below length in stretches that are long enough to be worth a thread. */
     public static void forStretches(int length, Stretch body) {
-        forEach(Math.ceilDiv(length, STRETCH), i -> body.run(i * STRETCH, (int) Math.min(length, (i + 1L) * STRETCH)));
+        forEach(
+                Math.ceilDiv(length, STRETCH),
+                i -> body.run(i * STRETCH, (int) Math.min(length, (i + 1L) * STRETCH)));
     }
 
     /** Applies a function to each item, and keeps their order. */

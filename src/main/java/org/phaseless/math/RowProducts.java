@@ -1,12 +1,11 @@
 package org.phaseless.math;
 
-import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.LANES;
 import static org.phaseless.math.Simd.SPECIES;
 
 import jdk.incubator.vector.FloatVector;
-
-import static org.phaseless.math.Simd.LANES;
 
 /**
  * Products of one vector with a run of a matrix's rows, where they lie: four rows at a time, so
@@ -23,7 +22,15 @@ public record RowProducts(float[] values, int columns) {
         }
         for (int i = 0; i < count; i++) {
             int done = i < whole ? columns - columns % LANES : 0;
-            out[i] += sign * (float) Vectors.dot(values, (firstRow + i) * columns + done, x, xFrom + done, columns - done);
+            out[i] +=
+                    sign
+                            * (float)
+                                    Vectors.dot(
+                                            values,
+                                            (firstRow + i) * columns + done,
+                                            x,
+                                            xFrom + done,
+                                            columns - done);
         }
     }
 
@@ -43,25 +50,39 @@ public record RowProducts(float[] values, int columns) {
     }
 
     /** Adds sign weights[i] times each of count rows to the vector that starts at sumFrom. */
-    public void accumulate(int firstRow, int count, float sign, float[] weights, float[] sum, int sumFrom) {
+    public void accumulate(
+            int firstRow, int count, float sign, float[] weights, float[] sum, int sumFrom) {
         int whole = count - count % 4;
         for (int i = 0; i < whole; i += 4) {
             accumulateFour((firstRow + i) * columns, sign, weights, i, sum, sumFrom);
         }
         for (int i = 0; i < count; i++) {
             int done = i < whole ? columns - columns % LANES : 0;
-            Vectors.add(sum, sumFrom + done, sign * weights[i], values, (firstRow + i) * columns + done, columns - done);
+            Vectors.add(
+                    sum,
+                    sumFrom + done,
+                    sign * weights[i],
+                    values,
+                    (firstRow + i) * columns + done,
+                    columns - done);
         }
     }
 
-    private void accumulateFour(int from, float sign, float[] weights, int at, float[] sum, int to) {
-        FloatVector a = broadcast(SPECIES, sign * weights[at]), b = broadcast(SPECIES, sign * weights[at + 1]);
-        FloatVector c = broadcast(SPECIES, sign * weights[at + 2]), d = broadcast(SPECIES, sign * weights[at + 3]);
+    private void accumulateFour(
+            int from, float sign, float[] weights, int at, float[] sum, int to) {
+        FloatVector a = broadcast(SPECIES, sign * weights[at]),
+                b = broadcast(SPECIES, sign * weights[at + 1]);
+        FloatVector c = broadcast(SPECIES, sign * weights[at + 2]),
+                d = broadcast(SPECIES, sign * weights[at + 3]);
         for (int j = 0; j <= columns - LANES; j += LANES) {
-            FloatVector total = a.mul(fromArray(SPECIES, values, from + j)).add(fromArray(SPECIES, sum, to + j));
+            FloatVector total =
+                    a.mul(fromArray(SPECIES, values, from + j))
+                            .add(fromArray(SPECIES, sum, to + j));
             total = b.mul(fromArray(SPECIES, values, from + columns + j)).add(total);
             total = c.mul(fromArray(SPECIES, values, from + 2 * columns + j)).add(total);
-            d.mul(fromArray(SPECIES, values, from + 3 * columns + j)).add(total).intoArray(sum, to + j);
+            d.mul(fromArray(SPECIES, values, from + 3 * columns + j))
+                    .add(total)
+                    .intoArray(sum, to + j);
         }
     }
 }

@@ -1,7 +1,5 @@
 package org.phaseless.math;
 
-import java.util.Arrays;
-
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
@@ -28,21 +26,11 @@ public final class Simd {
     private static final VectorShuffle<Float> ACROSS_2 = across(2);
     private static final VectorShuffle<Float> ACROSS_1 = across(1);
 
-    
-
     private Simd() {}
 
     private static VectorShuffle<Float> across(int distance) {
         return VectorShuffle.fromOp(SPECIES, lane -> (lane ^ distance) % LANES);
     }
-
-    
-
-    
-
-    
-
-    
 
     /** The sum of the lanes. Unlike reduceLanes, it rounds the same before and after the JIT. */
     public static float sum(FloatVector values) {

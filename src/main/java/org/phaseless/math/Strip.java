@@ -1,9 +1,9 @@
 package org.phaseless.math;
 
-import jdk.incubator.vector.FloatVector;
-
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.SPECIES;
+
+import jdk.incubator.vector.FloatVector;
 
 /** A vector's width of complex sequences side by side: element i of each is at i * LANES. */
 record Strip(float[] re, float[] im) {

@@ -1,20 +1,20 @@
 package org.phaseless.math;
 
-import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.broadcast;
-import static org.phaseless.math.Simd.SPECIES;
-
-import jdk.incubator.vector.FloatVector;
-
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.PackedMatrix.PANEL;
 import static org.phaseless.math.PackedMatrix.VECTORS;
 import static org.phaseless.math.Simd.LANES;
+import static org.phaseless.math.Simd.SPECIES;
+
+import jdk.incubator.vector.FloatVector;
 
 /** The register kernel of {@link Gemm}: up to four rows, without their common zeros, by a panel. */
 final class Tile {
     static final int ROWS = 4;
 
-    // Where a panel's vectors start. Those beyond its width are never stored, so the JIT drops them.
+    // Where a panel's vectors start. Those beyond its width are never stored, so the JIT drops
+    // them.
     private static final int SECOND = LANES;
     private static final int THIRD = 2 % VECTORS * LANES;
     private static final int FOURTH = 3 % VECTORS * LANES;
@@ -83,14 +83,23 @@ final class Tile {
         for (int row = 0; row < rows; row++) {
             System.arraycopy(bias, column, out[row], to, PANEL);
             for (int i = 0; i < kept; i++) {
-                Vectors.add(out[row], to, in[row][inputs[i]], weights, PackedMatrix.START + inputs[i] * PANEL, PANEL);
+                Vectors.add(
+                        out[row],
+                        to,
+                        in[row][inputs[i]],
+                        weights,
+                        PackedMatrix.START + inputs[i] * PANEL,
+                        PANEL);
             }
         }
     }
 
     private void oneRow(float[] weights, float[] bias, int column, float[][] out, int to) {
         float[] aIn = in[0];
-        FloatVector a0 = fromArray(SPECIES, bias, column), a1 = fromArray(SPECIES, bias, column + SECOND), a2 = fromArray(SPECIES, bias, column + THIRD), a3 = fromArray(SPECIES, bias, column + FOURTH);
+        FloatVector a0 = fromArray(SPECIES, bias, column),
+                a1 = fromArray(SPECIES, bias, column + SECOND),
+                a2 = fromArray(SPECIES, bias, column + THIRD),
+                a3 = fromArray(SPECIES, bias, column + FOURTH);
         for (int i = 0; i < kept; i++) {
             int k = inputs[i];
             int at = PackedMatrix.START + k * PANEL;
@@ -107,16 +116,19 @@ final class Tile {
         a0.intoArray(out[0], to);
         a1.intoArray(out[0], to + SECOND);
         if (VECTORS > 2) {
-        a2.intoArray(out[0], to + THIRD);
+            a2.intoArray(out[0], to + THIRD);
         }
         if (VECTORS > 3) {
-        a3.intoArray(out[0], to + FOURTH);
+            a3.intoArray(out[0], to + FOURTH);
         }
     }
 
     private void fourRows(float[] weights, float[] bias, int column, float[][] out, int to) {
         float[] aIn = in[0], bIn = in[1], cIn = in[2], dIn = in[3];
-        FloatVector a0 = fromArray(SPECIES, bias, column), a1 = fromArray(SPECIES, bias, column + SECOND), a2 = fromArray(SPECIES, bias, column + THIRD), a3 = fromArray(SPECIES, bias, column + FOURTH);
+        FloatVector a0 = fromArray(SPECIES, bias, column),
+                a1 = fromArray(SPECIES, bias, column + SECOND),
+                a2 = fromArray(SPECIES, bias, column + THIRD),
+                a3 = fromArray(SPECIES, bias, column + FOURTH);
         FloatVector b0 = a0, b1 = a1, b2 = a2, b3 = a3;
         FloatVector c0 = a0, c1 = a1, c2 = a2, c3 = a3;
         FloatVector d0 = a0, d1 = a1, d2 = a2, d3 = a3;
@@ -157,16 +169,16 @@ final class Tile {
         c1.intoArray(out[2], to + SECOND);
         d1.intoArray(out[3], to + SECOND);
         if (VECTORS > 2) {
-        a2.intoArray(out[0], to + THIRD);
-        b2.intoArray(out[1], to + THIRD);
-        c2.intoArray(out[2], to + THIRD);
-        d2.intoArray(out[3], to + THIRD);
+            a2.intoArray(out[0], to + THIRD);
+            b2.intoArray(out[1], to + THIRD);
+            c2.intoArray(out[2], to + THIRD);
+            d2.intoArray(out[3], to + THIRD);
         }
         if (VECTORS > 3) {
-        a3.intoArray(out[0], to + FOURTH);
-        b3.intoArray(out[1], to + FOURTH);
-        c3.intoArray(out[2], to + FOURTH);
-        d3.intoArray(out[3], to + FOURTH);
+            a3.intoArray(out[0], to + FOURTH);
+            b3.intoArray(out[1], to + FOURTH);
+            c3.intoArray(out[2], to + FOURTH);
+            d3.intoArray(out[3], to + FOURTH);
         }
     }
 }

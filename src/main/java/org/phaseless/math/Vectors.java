@@ -1,7 +1,7 @@
 package org.phaseless.math;
 
-import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.SPECIES;
 
 import java.util.random.RandomGenerator;
@@ -78,7 +78,10 @@ public final class Vectors {
     public static void add(float[] y, int yFrom, float factor, float[] x, int xFrom, int count) {
         int i = 0;
         for (; i <= count - Simd.LANES; i += Simd.LANES) {
-            fromArray(SPECIES, x, xFrom + i).mul(factor).add(fromArray(SPECIES, y, yFrom + i)).intoArray(y, yFrom + i);
+            fromArray(SPECIES, x, xFrom + i)
+                    .mul(factor)
+                    .add(fromArray(SPECIES, y, yFrom + i))
+                    .intoArray(y, yFrom + i);
         }
         for (; i < count; i++) {
             y[yFrom + i] += factor * x[xFrom + i];
@@ -86,10 +89,22 @@ public final class Vectors {
     }
 
     /** Adds factor a b, element by element, to a stretch of y. */
-    public static void addProduct(float[] y, int yFrom, float factor, float[] a, int aFrom, float[] b, int bFrom, int count) {
+    public static void addProduct(
+            float[] y,
+            int yFrom,
+            float factor,
+            float[] a,
+            int aFrom,
+            float[] b,
+            int bFrom,
+            int count) {
         int i = 0;
         for (; i <= count - Simd.LANES; i += Simd.LANES) {
-            fromArray(SPECIES, a, aFrom + i).mul(factor).mul(fromArray(SPECIES, b, bFrom + i)).add(fromArray(SPECIES, y, yFrom + i)).intoArray(y, yFrom + i);
+            fromArray(SPECIES, a, aFrom + i)
+                    .mul(factor)
+                    .mul(fromArray(SPECIES, b, bFrom + i))
+                    .add(fromArray(SPECIES, y, yFrom + i))
+                    .intoArray(y, yFrom + i);
         }
         for (; i < count; i++) {
             y[yFrom + i] += factor * a[aFrom + i] * b[bFrom + i];
@@ -124,8 +139,17 @@ public final class Vectors {
     public static double directionError(float[] a, float[] b, boolean complex) {
         int n = a.length / 2;
         double imaginary = complex ? dot(a, 0, b, n, n) - dot(a, n, b, 0, n) : 0;
-        double cosine = Math.hypot(dot(a, b), imaginary) / (norm(a) * norm(b) + Double.MIN_NORMAL);
-        return Math.sqrt(Math.max(0, 2 - 2 * cosine));
+        double angle = Math.atan2(imaginary, dot(a, b));
+        // From the difference itself, as 2 - 2 cosine loses all digits below an error of 3e-4.
+        float[] difference = b.clone();
+        normalise(difference);
+        double scale = -1 / (norm(a) + 1e-30);
+        add(difference, scale * Math.cos(angle), a);
+        if (complex) {
+            add(difference, 0, (float) (-scale * Math.sin(angle)), a, n, n);
+            add(difference, n, (float) (scale * Math.sin(angle)), a, 0, n);
+        }
+        return norm(difference);
     }
 
     public static void copy(float[] from, float[] to) {
@@ -141,7 +165,8 @@ public final class Vectors {
             }
         } else {
             for (int i = 0; i < n; i++) {
-                moduli[i] = (float) Math.sqrt(values[i] * values[i] + values[n + i] * values[n + i]);
+                moduli[i] =
+                        (float) Math.sqrt(values[i] * values[i] + values[n + i] * values[n + i]);
             }
         }
         return moduli;
@@ -170,10 +195,12 @@ public final class Vectors {
         return sum;
     }
 
-    private static float weighChunk(float[] values, float[] weights, int weightsFrom, int from, int to) {
+    private static float weighChunk(
+            float[] values, float[] weights, int weightsFrom, int from, int to) {
         FloatVector sum = broadcast(SPECIES, 0);
         for (int i = from; i < to; i += Simd.LANES) {
-            FloatVector weighted = fromArray(SPECIES, values, i).mul(fromArray(SPECIES, weights, weightsFrom + i));
+            FloatVector weighted =
+                    fromArray(SPECIES, values, i).mul(fromArray(SPECIES, weights, weightsFrom + i));
             sum = sum.add(weighted.mul(fromArray(SPECIES, values, i)));
             weighted.intoArray(values, i);
         }

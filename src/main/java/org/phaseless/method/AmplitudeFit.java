@@ -31,7 +31,12 @@ final class AmplitudeFit {
     private final double curvature;
     private int longestDescent;
 
-    AmplitudeFit(Auto effort, Problem problem, Sweep sweep, Measurements measurements, Progress progress) {
+    AmplitudeFit(
+            Auto effort,
+            Problem problem,
+            Sweep sweep,
+            Measurements measurements,
+            Progress progress) {
         this.effort = effort;
         this.sweep = sweep;
         this.progress = progress;
@@ -63,11 +68,22 @@ final class AmplitudeFit {
     private boolean descend(float[] x, AmplitudeLoss loss) {
         double scale = loss.scale();
         double goal = effort.tolerance() * effort.tolerance() * scale;
-        Lbfgs search = new Lbfgs((at, gradient) -> sweep.gradient(at, loss, gradient) + penalty(at, gradient), x, 1 / curvature);
+        Lbfgs search =
+                new Lbfgs(
+                        (at, gradient) ->
+                                sweep.gradient(at, loss, gradient) + penalty(at, gradient),
+                        x,
+                        1 / curvature);
         double before = search.value();
-        for (int step = 1; step <= effort.iterations() && search.value() > goal && search.step(); step++) {
+        for (int step = 1;
+                step <= effort.iterations() && search.value() > goal && search.step();
+                step++) {
             longestDescent = Math.max(longestDescent, step);
-            progress.reach(Math.min(0.95, Math.log(search.value() / scale) / Math.log(Math.max(goal / scale, 1e-14))));
+            progress.reach(
+                    Math.min(
+                            0.95,
+                            Math.log(search.value() / scale)
+                                    / Math.log(Math.max(goal / scale, 1e-14))));
             if (step % WINDOW == 0) {
                 if (search.value() > (1 - STALL) * before) {
                     break;
@@ -96,8 +112,16 @@ final class AmplitudeFit {
     double unseenShare(float[] probe, Measurements measurements) {
         BlockLoss power = SpectralStart.quadratic(measurements.used());
         Vectors.normalise(probe);
-        Lbfgs search = new Lbfgs((at, gradient) -> sweep.gradient(at, power, gradient), probe, 1 / curvature);
-        for (int step = 0; step < Math.max(40, longestDescent) && Vectors.norm(probe) > Estimate.Check.GOOD / 2 && search.step(); step++) {
+        Lbfgs search =
+                new Lbfgs(
+                        (at, gradient) -> sweep.gradient(at, power, gradient),
+                        probe,
+                        1 / curvature);
+        for (int step = 0;
+                step < Math.max(40, longestDescent)
+                        && Vectors.norm(probe) > Estimate.Check.GOOD / 2
+                        && search.step();
+                step++) {
             progress.checkCancelled();
         }
         double share = Vectors.norm(probe);

@@ -43,7 +43,12 @@ final class Chain {
     private double norm = 1;
     private int steps;
 
-    Chain(NearImage model, Likelihood likelihood, float[] start, int pixels, RandomGenerator random) {
+    Chain(
+            NearImage model,
+            Likelihood likelihood,
+            float[] start,
+            int pixels,
+            RandomGenerator random) {
         this.model = model;
         this.likelihood = likelihood;
         z = start.clone();
@@ -85,7 +90,8 @@ final class Chain {
     void acceptProbe(float[] response) {
         Vectors.throughNormalisation(response, image, norm);
         model.pullBack(response, stiffest);
-        Vectors.add(stiffest, 1e-3 * Vectors.norm(stiffest) / (Vectors.norm(wMomentum) + 1), wMomentum);
+        Vectors.add(
+                stiffest, 1e-3 * Vectors.norm(stiffest) / (Vectors.norm(wMomentum) + 1), wMomentum);
         stiffness = Math.sqrt(Vectors.normalise(stiffest));
     }
 
@@ -108,7 +114,16 @@ final class Chain {
         double typical = Vectors.mean(zCurvature);
         int from = random.nextInt(draws.length - z.length);
         for (int i = 0; i < z.length; i++) {
-            float stride = h / (float) Math.sqrt(1 + LATENT_INERTIA * h * h * (zCurvature[i] + typical) / 2);
+            float stride =
+                    h
+                            / (float)
+                                    Math.sqrt(
+                                            1
+                                                    + LATENT_INERTIA
+                                                            * h
+                                                            * h
+                                                            * (zCurvature[i] + typical)
+                                                            / 2);
             float kicked = zMomentum[i] + stride * (zForce[i] - z[i]);
             zMomentum[i] = kept * kicked + fresh * draws[from + i];
             z[i] += stride / 2 * (kicked + zMomentum[i]);

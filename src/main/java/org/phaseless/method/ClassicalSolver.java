@@ -30,7 +30,8 @@ final class ClassicalSolver {
     private final AmplitudeFit fit;
     private final Progress progress;
 
-    ClassicalSolver(Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
+    ClassicalSolver(
+            Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
         this.effort = effort;
         this.problem = problem;
         this.progress = progress;
@@ -43,9 +44,12 @@ final class ClassicalSolver {
 
     Estimate solve() {
         Attempt best = attempt(0);
-        for (int index = 1; index < effort.restarts() && best.check.miss() > Estimate.Check.GOOD / 2; index++) {
+        for (int index = 1;
+                index < effort.restarts() && best.check.miss() > Estimate.Check.GOOD / 2;
+                index++) {
             Attempt next = attempt(index);
-            boolean same = Vectors.directionError(next.x, best.x, instrument.hasComplexObject()) < SAME;
+            boolean same =
+                    Vectors.directionError(next.x, best.x, instrument.hasComplexObject()) < SAME;
             best = next.check.miss() < best.check.miss() ? next : best;
             if (same && best.check.miss() < 2.5 * Estimate.Check.GOOD) {
                 break;
@@ -53,18 +57,29 @@ final class ClassicalSolver {
         }
         // The held-out measurements rejoin, unless they are already met as well as the others.
         if (best.check.miss() > 10 * effort.tolerance()) {
-            fit.refine(best.x, new Misfit(split.all(), sweep.amplitudes(best.x)).nextLoss(), split.all());
+            fit.refine(
+                    best.x,
+                    new Misfit(split.all(), sweep.amplitudes(best.x)).nextLoss(),
+                    split.all());
         }
         problem.kind().orient(best.x);
         float[] probe = Vectors.gaussian(new float[best.x.length], problem.random("probe", 0));
-        return new Estimate(best.x, best.check, 0, problem.kind().isConstrained() ? unlitShare() : fit.unseenShare(probe, split.all()));
+        return new Estimate(
+                best.x,
+                best.check,
+                0,
+                problem.kind().isConstrained()
+                        ? unlitShare()
+                        : fit.unseenShare(probe, split.all()));
     }
 
     /** A constraint can make up for missing measurements, but not for pixels that get no light. */
     private double unlitShare() {
         float[] exposure = instrument.exposure(split.all().used());
         double dark = 1e-6 * Vectors.mean(exposure);
-        return Math.sqrt((double) IntStream.range(0, exposure.length).filter(i -> exposure[i] < dark).count() / exposure.length);
+        return Math.sqrt(
+                (double) IntStream.range(0, exposure.length).filter(i -> exposure[i] < dark).count()
+                        / exposure.length);
     }
 
     private Attempt attempt(int index) {
@@ -75,7 +90,9 @@ final class ClassicalSolver {
         for (int i = 0; i < amplitudes.length; i++) {
             amplitudes[i] = (float) Math.min(amplitudes[i] / typical, 1e9);
         }
-        float[] x = Vectors.gaussian(new float[instrument.objectLength()], problem.random("start", index));
+        float[] x =
+                Vectors.gaussian(
+                        new float[instrument.objectLength()], problem.random("start", index));
         if (index < guesses.size()) {
             SpectralStart.find(instrument, sweep, amplitudes, used, x, progress);
         } else if (index == guesses.size()) {

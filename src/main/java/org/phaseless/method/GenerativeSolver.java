@@ -49,7 +49,8 @@ final class GenerativeSolver {
     private final Sweep sweep;
     private final int steps;
 
-    GenerativeSolver(Auto effort, LatentBank bank, HoldOut holdOut, Measurements image, Progress progress) {
+    GenerativeSolver(
+            Auto effort, LatentBank bank, HoldOut holdOut, Measurements image, Progress progress) {
         this.effort = effort;
         this.bank = bank;
         this.progress = progress;
@@ -61,14 +62,24 @@ final class GenerativeSolver {
     }
 
     /** A quick fit inside the range, on its own: the separate check of a published method. */
-    static Estimate witness(LatentBank bank, HoldOut holdOut, Measurements image, Progress progress) {
+    static Estimate witness(
+            LatentBank bank, HoldOut holdOut, Measurements image, Progress progress) {
         HoldOut.Split split = holdOut.split(image, HELD_OUT);
-        return inRange(new RangeFit(bank, starts(new LatentSearch(bank, split.fitted(), progress).run(0)), split.fitted(), progress), split);
+        return inRange(
+                new RangeFit(
+                        bank,
+                        starts(new LatentSearch(bank, split.fitted(), progress).run(0)),
+                        split.fitted(),
+                        progress),
+                split);
     }
 
     private static List<float[]> starts(List<LatentSearch.Candidate> found) {
         LatentSearch.Candidate best = found.getFirst();
-        return found.stream().limit(CHAINS).map(rival -> rival.cost() < best.cost() + RIVAL_COST ? rival.z() : best.z()).toList();
+        return found.stream()
+                .limit(CHAINS)
+                .map(rival -> rival.cost() < best.cost() + RIVAL_COST ? rival.z() : best.z())
+                .toList();
     }
 
     /** The first image of a fit. Others that fit as well, yet look different, make it ambiguous. */
@@ -79,7 +90,8 @@ final class GenerativeSolver {
         double ambiguity = 0;
         for (int row = 1; row < images.length; row++) {
             double distance = Vectors.directionError(images[0], images[row], false);
-            if (distance > Estimate.Check.GOOD && split.check(amplitudes[row]).miss() < Estimate.Check.GOOD / 2) {
+            if (distance > Estimate.Check.GOOD
+                    && split.check(amplitudes[row]).miss() < Estimate.Check.GOOD / 2) {
                 ambiguity = Math.max(ambiguity, distance);
             }
         }
@@ -110,9 +122,14 @@ final class GenerativeSolver {
 
     /** Samples without the held-out measurements, as far as the check. */
     private Attempt attempt(Deviation deviation, List<float[]> starts, int index) {
-        Sampler sampler = new Sampler(bank, deviation, starts, split.fitted(), problem.random("sample", index));
+        Sampler sampler =
+                new Sampler(
+                        bank, deviation, starts, split.fitted(), problem.random("sample", index));
         SampleMean mean = sample(sampler, 0, 0.6 * CHECK_AT, CHECK_AT);
-        List<Double> misses = Arrays.stream(mean.perChain()).map(x -> split.check(sweep.amplitudes(x)).miss()).toList();
+        List<Double> misses =
+                Arrays.stream(mean.perChain())
+                        .map(x -> split.check(sweep.amplitudes(x)).miss())
+                        .toList();
         int leader = misses.indexOf(Collections.min(misses));
         return new Attempt(sampler, leader, split.check(sweep.amplitudes(mean.around(leader))));
     }
@@ -124,7 +141,11 @@ final class GenerativeSolver {
         float[] mean = sample(attempt.sampler, CHECK_AT, AVERAGE_FROM, 1).around(attempt.leader);
         // The mean of unit vectors is the shorter, the more they differ.
         double spread = Math.sqrt(Math.max(0, 1 - Vectors.dot(mean, mean)));
-        return new Estimate(mean, isOverdetermined() ? split.check(sweep.amplitudes(mean)) : attempt.check, 0, spread);
+        return new Estimate(
+                mean,
+                isOverdetermined() ? split.check(sweep.amplitudes(mean)) : attempt.check,
+                0,
+                spread);
     }
 
     /** Runs the steps between two fractions of the whole, and averages from a third on. */
@@ -132,7 +153,12 @@ final class GenerativeSolver {
         SampleMean mean = new SampleMean(CHAINS, bank.generator().pixels());
         for (int step = (int) (from * steps); step < (int) (to * steps); step++) {
             progress.reach(0.3 + 0.65 * step / steps);
-            float[][] images = sampler.step(FIRST_FLOOR * Math.pow(LAST_FLOOR / FIRST_FLOOR, Math.min(1, step / (LAST_FLOOR_AT * steps))));
+            float[][] images =
+                    sampler.step(
+                            FIRST_FLOOR
+                                    * Math.pow(
+                                            LAST_FLOOR / FIRST_FLOOR,
+                                            Math.min(1, step / (LAST_FLOOR_AT * steps))));
             if (step >= (int) (averageFrom * steps)) {
                 mean.add(images);
             }
@@ -151,7 +177,11 @@ final class GenerativeSolver {
         }
         AmplitudeFit fit = new AmplitudeFit(effort, problem, sweep, split.all(), progress);
         float[] x = estimate.x().clone();
-        Misfit misfit = fit.refine(x, new Misfit(split.fitted(), sweep.amplitudes(x)).nextLoss(), split.fitted());
+        Misfit misfit =
+                fit.refine(
+                        x,
+                        new Misfit(split.fitted(), sweep.amplitudes(x)).nextLoss(),
+                        split.fitted());
         Estimate.Check check = split.check(misfit);
         if (check.miss() >= estimate.check().miss()) {
             return estimate;

@@ -47,7 +47,10 @@ final class HoldOut {
         reference = Quantiles.of(second);
         for (int i = 0; i < keys.length; i++) {
             // A measurement that sees no light at all gets a key above any threshold.
-            float ratio = keys[i] + second[i] > 0 ? BANDS * keys[i] / (keys[i] + second[i]) + 0.5f : 0.99f;
+            float ratio =
+                    keys[i] + second[i] > 0
+                            ? BANDS * keys[i] / (keys[i] + second[i]) + 0.5f
+                            : 0.99f;
             keys[i] = ratio - (int) ratio;
         }
     }
@@ -63,7 +66,10 @@ final class HoldOut {
         int wanted = Math.min(Math.max(WANTED, (int) (fraction * used)), used / 4);
         float[] heldOut = new float[keys.length];
         float[] fitted = all.used().clone();
-        double threshold = wanted < FEWEST ? 0 : Quantiles.of(keys, all.used()).at((wanted - 0.5) / (used - 1));
+        double threshold =
+                wanted < FEWEST
+                        ? 0
+                        : Quantiles.of(keys, all.used()).at((wanted - 0.5) / (used - 1));
         int count = 0;
         for (int i = 0; i < keys.length; i++) {
             if (keys[i] < threshold && fitted[i] != 0) {
@@ -73,6 +79,8 @@ final class HoldOut {
             }
         }
         Measurements rest = all.using(fitted);
-        return count >= FEWEST && rest.isInformative() ? new Split(all, rest, heldOut, count) : new Split(all, all, heldOut, 0);
+        return count >= FEWEST && rest.isInformative()
+                ? new Split(all, rest, heldOut, count)
+                : new Split(all, all, heldOut, 0);
     }
 }

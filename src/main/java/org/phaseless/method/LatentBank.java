@@ -14,7 +14,9 @@ import org.phaseless.math.Vectors;
 import org.phaseless.prior.Generator;
 import org.phaseless.prior.UnitImages;
 
-/** Random draws from a generator, measured once for all the images of a job, to start searches from. */
+/**
+ * Random draws from a generator, measured once for all the images of a job, to start searches from.
+ */
 final class LatentBank {
     private static final int MOST_DRAWS = Integer.getInteger("draws", 2000);
     private static final int FEWEST_DRAWS = 200;
@@ -37,20 +39,34 @@ final class LatentBank {
     LatentBank(Problem problem, Generator generator, Progress progress) {
         this.problem = problem;
         this.generator = generator;
-        latents = generator.drawLatents(Math.clamp(PIXEL_BUDGET / generator.pixels(), FEWEST_DRAWS, MOST_DRAWS), problem.random("bank", 0));
-        indices = Quantiles.sample(problem.instrument().measurements(), MOST_MEASUREMENTS, _ -> true);
+        latents =
+                generator.drawLatents(
+                        Math.clamp(PIXEL_BUDGET / generator.pixels(), FEWEST_DRAWS, MOST_DRAWS),
+                        problem.random("bank", 0));
+        indices =
+                Quantiles.sample(problem.instrument().measurements(), MOST_MEASUREMENTS, _ -> true);
         amplitudes = new float[latents.length][];
         int batch = Math.min(Gemm.GROUP, generator.engine().largestBatch());
-        Parallel.forEach(Math.ceilDiv(latents.length, batch), group -> {
-            progress.checkCancelled();
-            float[][] z = Arrays.copyOfRange(latents, group * batch, Math.min(latents.length, (group + 1) * batch));
-            float[][] measured = new FieldBatch(problem.instrument(), z.length).amplitudes(new UnitImages(generator, z.length).of(z));
-            for (int row = 0; row < z.length; row++) {
-                amplitudes[group * batch + row] = Vectors.select(measured[row], indices);
-            }
-        });
+        Parallel.forEach(
+                Math.ceilDiv(latents.length, batch),
+                group -> {
+                    progress.checkCancelled();
+                    float[][] z =
+                            Arrays.copyOfRange(
+                                    latents,
+                                    group * batch,
+                                    Math.min(latents.length, (group + 1) * batch));
+                    float[][] measured =
+                            new FieldBatch(problem.instrument(), z.length)
+                                    .amplitudes(new UnitImages(generator, z.length).of(z));
+                    for (int row = 0; row < z.length; row++) {
+                        amplitudes[group * batch + row] = Vectors.select(measured[row], indices);
+                    }
+                });
         List<float[]> some = Arrays.asList(amplitudes).subList(0, 32);
-        reference = Quantiles.of(NdArray.stack(NdArray.unnamed(some.size(), indices.length), some).real());
+        reference =
+                Quantiles.of(
+                        NdArray.stack(NdArray.unnamed(some.size(), indices.length), some).real());
     }
 
     Problem problem() {
@@ -66,14 +82,21 @@ final class LatentBank {
         return reference;
     }
 
-    /** The draws' latents, those that explain the measurements best first. They must not be changed. */
+    /**
+     * The draws' latents, those that explain the measurements best first. They must not be changed.
+     */
     List<float[]> ranked(Measurements measurements) {
         Measurements kept = measurements.select(indices);
         if (!kept.isInformative()) {
             return List.of(latents);
         }
         RankLoss loss = new RankLoss(kept, reference);
-        double[] costs = Arrays.stream(amplitudes).mapToDouble(draw -> loss.evaluate(draw, null)).toArray();
-        return IntStream.range(0, costs.length).boxed().sorted(Comparator.comparingDouble(i -> costs[i])).map(i -> latents[i]).toList();
+        double[] costs =
+                Arrays.stream(amplitudes).mapToDouble(draw -> loss.evaluate(draw, null)).toArray();
+        return IntStream.range(0, costs.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> costs[i]))
+                .map(i -> latents[i])
+                .toList();
     }
 }

@@ -18,7 +18,11 @@ final class LatentSearch {
     /** How many candidates are kept for a stage, and their Adam steps. */
     private record Stage(int candidates, int steps) {}
 
-    private static final List<Stage> STAGES = List.of(new Stage((int) Tune.get("c1", 48), (int) Tune.get("s1", 15)), new Stage((int) Tune.get("c2", 16), (int) Tune.get("s2", 25)), new Stage(8, (int) Tune.get("s3", 30)));
+    private static final List<Stage> STAGES =
+            List.of(
+                    new Stage((int) Tune.get("c1", 48), (int) Tune.get("s1", 15)),
+                    new Stage((int) Tune.get("c2", 16), (int) Tune.get("s2", 25)),
+                    new Stage(8, (int) Tune.get("s3", 30)));
 
     /** A latent vector, and its negative log-posterior. */
     record Candidate(float[] z, double cost) {}
@@ -38,12 +42,20 @@ final class LatentSearch {
     /** The best candidates, best first. Each attempt starts from the next best draws. */
     List<Candidate> run(int attempt) {
         int first = attempt * STAGES.getFirst().candidates;
-        List<Candidate> candidates = IntStream.range(first, first + STAGES.getFirst().candidates).mapToObj(i -> new Candidate(draws.get(i % draws.size()).clone(), 0)).toList();
+        List<Candidate> candidates =
+                IntStream.range(first, first + STAGES.getFirst().candidates)
+                        .mapToObj(i -> new Candidate(draws.get(i % draws.size()).clone(), 0))
+                        .toList();
         for (Stage stage : STAGES) {
-            candidates = candidates.stream().limit(stage.candidates)
-                    .gather(java.util.stream.Gatherers.windowFixed(bank.generator().engine().largestBatch()))
-                    .flatMap(batch -> descend(batch, stage.steps).stream())
-                    .sorted(Comparator.comparingDouble(Candidate::cost)).toList();
+            candidates =
+                    candidates.stream()
+                            .limit(stage.candidates)
+                            .gather(
+                                    java.util.stream.Gatherers.windowFixed(
+                                            bank.generator().engine().largestBatch()))
+                            .flatMap(batch -> descend(batch, stage.steps).stream())
+                            .sorted(Comparator.comparingDouble(Candidate::cost))
+                            .toList();
         }
         return candidates;
     }
@@ -51,11 +63,25 @@ final class LatentSearch {
     private List<Candidate> descend(List<Candidate> batch, int steps) {
         float[][] z = batch.stream().map(Candidate::z).toArray(float[][]::new);
         FieldBatch fields = new FieldBatch(bank.problem().instrument(), z.length);
-        float[][] images = new UnitImages(bank.generator(), z.length).descend(z, steps, RATE, 1, (x, gradient) -> {
-            progress.checkCancelled();
-            fields.derivative(x, (_, t, pull) -> loss.evaluate(t, pull), gradient);
-        });
+        float[][] images =
+                new UnitImages(bank.generator(), z.length)
+                        .descend(
+                                z,
+                                steps,
+                                RATE,
+                                1,
+                                (x, gradient) -> {
+                                    progress.checkCancelled();
+                                    fields.derivative(
+                                            x, (_, t, pull) -> loss.evaluate(t, pull), gradient);
+                                });
         float[][] amplitudes = fields.amplitudes(images);
-        return IntStream.range(0, z.length).mapToObj(row -> new Candidate(z[row], loss.evaluate(amplitudes[row], null) + Vectors.dot(z[row], z[row]) / 2)).toList();
+        return IntStream.range(0, z.length)
+                .mapToObj(row ->
+                        new Candidate(
+                                z[row],
+                                loss.evaluate(amplitudes[row], null)
+                                        + Vectors.dot(z[row], z[row]) / 2))
+                .toList();
     }
 }

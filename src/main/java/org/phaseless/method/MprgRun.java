@@ -26,10 +26,17 @@ final class MprgRun {
             double power = Vectors.mean(instrument.exposure(image.used())) / count;
             float[] diagonal = instrument.exposure(y);
             float[][] start = new float[1][diagonal.length];
-            start[0][IntStream.range(0, diagonal.length).boxed().max(Comparator.comparingDouble(j -> diagonal[j])).orElseThrow()] = (float) (1 / power);
-            new FieldBatch(instrument, 1).derivative(start, (_, _, pull) -> Vectors.copy(y, pull), start);
+            start[0][
+                            IntStream.range(0, diagonal.length)
+                                    .boxed()
+                                    .max(Comparator.comparingDouble(j -> diagonal[j]))
+                                    .orElseThrow()] =
+                    (float) (1 / power);
+            new FieldBatch(instrument, 1)
+                    .derivative(start, (_, _, pull) -> Vectors.copy(y, pull), start);
             Vectors.normalise(start[0]);
-            return new Data(y, image.used(), count, Vectors.dot(y, image.used()) / count, power, start[0]);
+            return new Data(
+                    y, image.used(), count, Vectors.dot(y, image.used()) / count, power, start[0]);
         }
     }
 
@@ -59,10 +66,21 @@ final class MprgRun {
     void weigh(boolean powerStep, float[] amplitudes, float[] weights) {
         double nu = 0;
         for (int i = 0; i < weights.length; i++) {
-            nu += data.used[i] * (data.y[i] - data.mean) * amplitudes[i] * amplitudes[i] / (data.count * data.power);
+            nu +=
+                    data.used[i]
+                            * (data.y[i] - data.mean)
+                            * amplitudes[i]
+                            * amplitudes[i]
+                            / (data.count * data.power);
         }
         double shift = powerStep ? 0 : data.mean + nu;
-        double factor = 1 / (data.count * data.power * (powerStep ? 1 : Math.copySign(Math.max(Math.abs(nu), 1e-9), nu)));
+        double factor =
+                1
+                        / (data.count
+                                * data.power
+                                * (powerStep
+                                        ? 1
+                                        : Math.copySign(Math.max(Math.abs(nu), 1e-9), nu)));
         for (int i = 0; i < weights.length; i++) {
             weights[i] = (float) (data.used[i] * (data.y[i] - shift) * factor);
         }
@@ -74,7 +92,10 @@ final class MprgRun {
         Vectors.normalise(term);
     }
 
-    /** Notes Pearson's correlation of the final amplitudes with y, up to a factor common to the image. */
+    /**
+     * Notes Pearson's correlation of the final amplitudes with y, up to a factor common to the
+     * image.
+     */
     void score(float[] amplitudes) {
         double mean = Vectors.dot(amplitudes, data.used) / data.count;
         double product = 0;

@@ -37,13 +37,21 @@ final class RangeFit {
     }
 
     private void descend(int steps, double rate) {
-        images.descend(latents, steps, rate, 1, (x, gradient) -> {
-            progress.checkCancelled();
-            fields.derivative(x, (row, t, pull) -> {
-                likelihoods.get(row).learn(t, FLOOR, pull);
-                Vectors.scale(pull, -1);
-            }, gradient);
-        });
+        images.descend(
+                latents,
+                steps,
+                rate,
+                1,
+                (x, gradient) -> {
+                    progress.checkCancelled();
+                    fields.derivative(
+                            x,
+                            (row, t, pull) -> {
+                                likelihoods.get(row).learn(t, FLOOR, pull);
+                                Vectors.scale(pull, -1);
+                            },
+                            gradient);
+                });
     }
 
     /** The unit images, in the order of the starts. */

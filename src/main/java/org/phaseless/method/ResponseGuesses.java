@@ -29,20 +29,32 @@ final class ResponseGuesses {
         double asAmplitude = mismatch(own::at, reference);
         Supplier<float[]> intensity = () -> Response.INTENSITY.amplitudes(values);
         Supplier<float[]> amplitude = () -> values;
-        List<Supplier<float[]>> plain = own.at(0.5) <= 0 ? List.of() : asIntensity < asAmplitude ? List.of(intensity, amplitude) : List.of(amplitude, intensity);
+        List<Supplier<float[]>> plain =
+                own.at(0.5) <= 0
+                        ? List.of()
+                        : asIntensity < asAmplitude
+                                ? List.of(intensity, amplitude)
+                                : List.of(amplitude, intensity);
         // Amplitudes have their long tail at the top, and a falling response puts it at the bottom.
         boolean rising = own.at(0.97) - own.at(0.5) > 0.7 * (own.at(0.5) - own.at(0.03));
         List<Supplier<float[]>> guesses = new ArrayList<>(plain);
-        boolean plausible = Math.min(asIntensity, asAmplitude) < 0.03 + 1 / Math.sqrt(measurements.usedCount());
-        guesses.add(plausible && !plain.isEmpty() ? 1 : 0, () -> measurements.ranked(reference, rising));
+        boolean plausible =
+                Math.min(asIntensity, asAmplitude) < 0.03 + 1 / Math.sqrt(measurements.usedCount());
+        guesses.add(
+                plausible && !plain.isEmpty() ? 1 : 0,
+                () -> measurements.ranked(reference, rising));
         guesses.add(() -> measurements.ranked(reference, !rising));
-        return guesses;
+        return List.copyOf(guesses);
     }
 
     /** The largest difference between two sets of quantiles, each relative to its mean. */
     private static double mismatch(DoubleUnaryOperator quantile, Quantiles reference) {
         double own = Arrays.stream(LEVELS).map(quantile).average().orElseThrow();
         double other = Arrays.stream(LEVELS).map(reference::at).average().orElseThrow();
-        return Arrays.stream(LEVELS).map(level -> Math.abs(quantile.applyAsDouble(level) / own - reference.at(level) / other)).average().orElseThrow();
+        return Arrays.stream(LEVELS)
+                .map(level ->
+                        Math.abs(quantile.applyAsDouble(level) / own - reference.at(level) / other))
+                .average()
+                .orElseThrow();
     }
 }

@@ -30,16 +30,30 @@ final class Sampler {
     private float[] used;
     private int steps;
 
-    Sampler(LatentBank bank, Deviation deviation, List<float[]> starts, Measurements measurements, RandomGenerator random) {
+    Sampler(
+            LatentBank bank,
+            Deviation deviation,
+            List<float[]> starts,
+            Measurements measurements,
+            RandomGenerator random) {
         this.random = random;
         Generator generator = bank.generator();
         used = measurements.used();
         for (float[] start : starts) {
-            chains.add(new Chain(new NearImage(generator, deviation), new Likelihood(measurements), start, generator.pixels(), random));
+            chains.add(
+                    new Chain(
+                            new NearImage(generator, deviation),
+                            new Likelihood(measurements),
+                            start,
+                            generator.pixels(),
+                            random));
         }
         pass = generator.engine().newPass(chains.size());
         fields = new FieldBatch(bank.problem().instrument(), chains.size());
-        draws = Vectors.gaussian(new float[generator.pixels() + generator.latentSize() + SPARE_DRAWS], random);
+        draws =
+                Vectors.gaussian(
+                        new float[generator.pixels() + generator.latentSize() + SPARE_DRAWS],
+                        random);
         latents = chains.stream().map(Chain::latent).toArray(float[][]::new);
         images = chains.stream().map(Chain::image).toArray(float[][]::new);
         forces = new float[chains.size()][generator.pixels()];
@@ -61,7 +75,10 @@ final class Sampler {
             probeStiffness();
         }
         steps++;
-        fields.derivative(images, (row, t, pull) -> chains.get(row).likelihood().learn(t, floor, pull), forces);
+        fields.derivative(
+                images,
+                (row, t, pull) -> chains.get(row).likelihood().learn(t, floor, pull),
+                forces);
         for (int row = 0; row < images.length; row++) {
             chains.get(row).takeForce(forces[row], logits[row]);
         }

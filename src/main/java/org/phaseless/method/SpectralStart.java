@@ -22,20 +22,35 @@ final class SpectralStart {
     private SpectralStart() {}
 
     /** Improves a random x in place. */
-    static void find(Instrument instrument, Sweep sweep, float[] amplitudes, float[] used, float[] x, Progress progress) {
+    static void find(
+            Instrument instrument,
+            Sweep sweep,
+            float[] amplitudes,
+            float[] used,
+            float[] x,
+            Progress progress) {
         float[] weights = weights(instrument, amplitudes, used);
         BlockLoss quadratic = quadratic(weights);
         double size = Vectors.mean(instrument.exposure(used));
         Vectors.normalise(x);
-        Lbfgs search = new Lbfgs((at, gradient) -> {
-            double square = Vectors.dot(at, at);
-            double quotient = sweep.gradient(at, quadratic, gradient) / square;
-            Vectors.combine(gradient, -1 / (square * size), 2 * quotient / (square * size), at);
-            return -quotient / size;
-        }, x, 1);
+        Lbfgs search =
+                new Lbfgs(
+                        (at, gradient) -> {
+                            double square = Vectors.dot(at, at);
+                            double quotient = sweep.gradient(at, quadratic, gradient) / square;
+                            Vectors.combine(
+                                    gradient,
+                                    -1 / (square * size),
+                                    2 * quotient / (square * size),
+                                    at);
+                            return -quotient / size;
+                        },
+                        x,
+                        1);
         for (int step = 0; step < MOST_STEPS && search.step(); step++) {
             progress.checkCancelled();
-            if (search.value() < 0 && search.gradientNorm() * Vectors.norm(x) < -2 * TOLERANCE * search.value()) {
+            if (search.value() < 0
+                    && search.gradientNorm() * Vectors.norm(x) < -2 * TOLERANCE * search.value()) {
                 break;
             }
         }
@@ -43,14 +58,17 @@ final class SpectralStart {
 
     /** The loss sum w |u|^2 / 2. */
     static BlockLoss quadratic(float[] weights) {
-        return (first, count, re, im) -> Vectors.weighSquares(re, weights, first, count) / 2 + Vectors.weighSquares(im, weights, first, count) / 2;
+        return (first, count, re, im) ->
+                Vectors.weighSquares(re, weights, first, count) / 2
+                        + Vectors.weighSquares(im, weights, first, count) / 2;
     }
 
     private static float[] weights(Instrument instrument, float[] amplitudes, float[] used) {
         double count = Vectors.dot(used, used);
         double delta = count / instrument.objectLength() * 2;
         float shift = (float) Math.max(Math.sqrt(delta) - 1, 0.05);
-        // The mean intensity from the upper quartile, which neither outliers nor a bright beam move.
+        // The mean intensity from the upper quartile, which neither outliers nor a bright beam
+        // move.
         float perRms = (float) (1.16 / (Quantiles.of(amplitudes, used).at(0.75) + 1e-30));
         float[] weights = new float[amplitudes.length];
         for (int i = 0; i < weights.length; i++) {

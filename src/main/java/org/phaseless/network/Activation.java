@@ -1,7 +1,7 @@
 package org.phaseless.network;
 
-import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.SPECIES;
 
 import jdk.incubator.vector.FloatVector;
@@ -28,7 +28,9 @@ public sealed interface Activation {
             int i = 0;
             for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
                 FloatVector v = fromArray(SPECIES, x, i);
-                v.blend(v.mul(slope), v.lt(0)).blend(ceiling, v.compare(VectorOperators.GT, ceiling)).intoArray(y, i);
+                v.blend(v.mul(slope), v.lt(0))
+                        .blend(ceiling, v.compare(VectorOperators.GT, ceiling))
+                        .intoArray(y, i);
             }
             for (; i < x.length; i++) {
                 y[i] = x[i] < 0 ? x[i] * slope : Math.min(x[i], ceiling);
@@ -41,7 +43,9 @@ public sealed interface Activation {
             for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
                 FloatVector v = fromArray(SPECIES, x, i);
                 FloatVector g = fromArray(SPECIES, gradient, i);
-                g.blend(g.mul(slope), v.compare(VectorOperators.LE, 0)).blend(0f, v.compare(VectorOperators.GE, ceiling)).intoArray(result, i);
+                g.blend(g.mul(slope), v.compare(VectorOperators.LE, 0))
+                        .blend(0f, v.compare(VectorOperators.GE, ceiling))
+                        .intoArray(result, i);
             }
             for (; i < x.length; i++) {
                 result[i] = x[i] <= 0 ? gradient[i] * slope : x[i] < ceiling ? gradient[i] : 0;
@@ -73,7 +77,9 @@ public sealed interface Activation {
             for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
                 FloatVector v = fromArray(SPECIES, y, i);
                 FloatVector slope = v.sub(low).mul(broadcast(SPECIES, high).sub(v)).mul(factor);
-                slope.blend(0f, slope.lt(FLAT)).mul(fromArray(SPECIES, gradient, i)).intoArray(result, i);
+                slope.blend(0f, slope.lt(FLAT))
+                        .mul(fromArray(SPECIES, gradient, i))
+                        .intoArray(result, i);
             }
             for (; i < x.length; i++) {
                 float slope = (y[i] - low) * (high - y[i]) * factor;

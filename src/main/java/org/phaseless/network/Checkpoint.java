@@ -11,11 +11,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.zip.CRC32C;
 import org.tensorflow.proto.BundleEntryProto;
 import org.tensorflow.proto.BundleHeaderProto;
 import org.tensorflow.proto.TensorProto;
-
-import java.util.zip.CRC32C;
 
 /**
  * The weights of a SavedModel, read without TensorFlow's native library, which takes a second to
@@ -33,7 +32,8 @@ final class Checkpoint {
         this.folder = folder;
         byte[] table = Files.readAllBytes(folder.resolve("variables.index"));
         try {
-            CodedInputStream footer = CodedInputStream.newInstance(table, table.length - FOOTER_BYTES, FOOTER_BYTES);
+            CodedInputStream footer =
+                    CodedInputStream.newInstance(table, table.length - FOOTER_BYTES, FOOTER_BYTES);
             footer.readUInt64(); // The offset and size of the meta block, which is empty.
             footer.readUInt64();
             for (byte[] handle : block(table, footer).values()) {
@@ -45,11 +45,16 @@ final class Checkpoint {
     }
 
     /** Reads the block whose offset and size come next. Each key repeats a prefix of the last. */
-    private static Map<String, byte[]> block(byte[] table, CodedInputStream handle) throws IOException {
+    private static Map<String, byte[]> block(byte[] table, CodedInputStream handle)
+            throws IOException {
         int offset = (int) handle.readUInt64();
         int size = (int) handle.readUInt64();
-        int restarts = ByteBuffer.wrap(table).order(ByteOrder.LITTLE_ENDIAN).getInt(offset + size - Integer.BYTES);
-        CodedInputStream in = CodedInputStream.newInstance(table, offset, size - (restarts + 1) * Integer.BYTES);
+        int restarts =
+                ByteBuffer.wrap(table)
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .getInt(offset + size - Integer.BYTES);
+        CodedInputStream in =
+                CodedInputStream.newInstance(table, offset, size - (restarts + 1) * Integer.BYTES);
         Map<String, byte[]> pairs = new HashMap<>();
         ByteString key = ByteString.EMPTY;
         while (!in.isAtEnd()) {
@@ -65,7 +70,13 @@ final class Checkpoint {
     TensorProto tensor(String key) throws IOException {
         BundleEntryProto entry = BundleEntryProto.parseFrom(entry(key));
         int shards = BundleHeaderProto.parseFrom(entry("")).getNumShards();
-        Path file = folder.resolve(String.format(Locale.ROOT, "variables.data-%05d-of-%05d", entry.getShardId(), shards));
+        Path file =
+                folder.resolve(
+                        String.format(
+                                Locale.ROOT,
+                                "variables.data-%05d-of-%05d",
+                                entry.getShardId(),
+                                shards));
         ByteString content;
         try (InputStream in = Files.newInputStream(file)) {
             in.skipNBytes(entry.getOffset());
@@ -76,7 +87,11 @@ final class Checkpoint {
         if (Integer.rotateRight((int) checksum.getValue(), 15) + CRC_MASK != entry.getCrc32C()) {
             throw new IOException("the checksum of " + key + " is wrong");
         }
-        return TensorProto.newBuilder().setDtype(entry.getDtype()).setTensorShape(entry.getShape()).setTensorContent(content).build();
+        return TensorProto.newBuilder()
+                .setDtype(entry.getDtype())
+                .setTensorShape(entry.getShape())
+                .setTensorContent(content)
+                .build();
     }
 
     private byte[] entry(String key) throws IOException {

@@ -7,7 +7,9 @@ public interface Engine extends AutoCloseable {
         /** Returns the logits of each latent vector, in arrays that the next call overwrites. */
         float[][] forward(float[][] latents);
 
-        /** Returns the gradient in the latents of the last forward call, given that in its logits. */
+        /**
+         * Returns the gradient in the latents of the last forward call, given that in its logits.
+         */
         float[][] backward(float[][] logitGradient);
     }
 

@@ -9,7 +9,9 @@ public enum EngineChoice {
     JAVA,
     TENSORFLOW;
 
-    /** Multiplications for one image below which launching a GPU's kernels takes longer than Java. */
+    /**
+     * Multiplications for one image below which launching a GPU's kernels takes longer than Java.
+     */
     private static final long WORTH_A_GPU = 20_000_000;
 
     /** An engine, and one sentence on why it runs where it does. */
@@ -24,7 +26,10 @@ public enum EngineChoice {
             java = new JavaEngine(graph);
         } catch (UnsupportedOperationException e) {
             if (this == JAVA) {
-                throw new BadInputException("The Java engine cannot run this generator, as it lacks %s; use the engine 'tensorflow'.", e.getMessage());
+                throw new BadInputException(
+                        "The Java engine cannot run this generator, as it lacks %s; use the engine"
+                                + " 'tensorflow'.",
+                        e.getMessage());
             }
             return tensorFlow(graph, threads, "The Java engine lacks " + e.getMessage());
         }
@@ -32,7 +37,8 @@ public enum EngineChoice {
             return new Chosen(java, "The Java engine was asked for, and it runs on the CPU.");
         }
         if (!isGpuBuild()) {
-            return new Chosen(java, "This build has no GPU support, and Java is the faster engine on a CPU.");
+            return new Chosen(
+                    java, "This build has no GPU support, and Java is the faster engine on a CPU.");
         }
         if (java.multiplications() < WORTH_A_GPU) {
             return new Chosen(java, "The generator is too small to gain from a GPU.");
@@ -42,17 +48,25 @@ public enum EngineChoice {
             return candidate;
         }
         candidate.engine.close();
-        return new Chosen(java, "TensorFlow found no usable GPU, and Java is the faster engine on a CPU.");
+        return new Chosen(
+                java, "TensorFlow found no usable GPU, and Java is the faster engine on a CPU.");
     }
 
     private static Chosen tensorFlow(FlatGraph graph, int threads, String why) {
         Engine engine = new TensorFlowEngine(graph, threads);
-        String where = engine.device().equals("gpu") ? "TensorFlow placed it on the GPU" : isGpuBuild() ? "no usable GPU was found" : "this build has no GPU support";
+        String where =
+                engine.device().equals("gpu")
+                        ? "TensorFlow placed it on the GPU"
+                        : isGpuBuild()
+                                ? "no usable GPU was found"
+                                : "this build has no GPU support";
         return new Chosen(engine, why + "; " + where + ".");
     }
 
     /** Looks for the CUDA build's library without loading it. */
     private static boolean isGpuBuild() {
-        return EngineChoice.class.getResource("/org/tensorflow/internal/c_api/linux-x86_64-gpu/libjnitensorflow.so") != null;
+        return EngineChoice.class.getResource(
+                        "/org/tensorflow/internal/c_api/linux-x86_64-gpu/libjnitensorflow.so")
+                != null;
     }
 }

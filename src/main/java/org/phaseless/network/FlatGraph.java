@@ -13,7 +13,14 @@ import org.tensorflow.proto.VersionDef;
  * @param outputShape the same for the image; it may have unknown lengths
  * @param ending the sigmoid or tanh that turns the logits into the image, if there is one
  */
-public record FlatGraph(List<NodeDef> nodes, String input, String logits, int[] inputShape, int[] outputShape, Activation ending, VersionDef versions) {
+public record FlatGraph(
+        List<NodeDef> nodes,
+        String input,
+        String logits,
+        int[] inputShape,
+        int[] outputShape,
+        Activation ending,
+        VersionDef versions) {
 
     /** Reads a SavedModel's folder, or says why it is not a generator. */
     public static FlatGraph read(Path folder) {
@@ -26,6 +33,8 @@ public record FlatGraph(List<NodeDef> nodes, String input, String logits, int[] 
 
     /** The shape of one image: the signature's if that is complete, else that of the logits. */
     public int[] imageShape(Engine engine) {
-        return Shapes.sampleSize(outputShape) > 0 ? Shapes.sample(outputShape) : engine.logitShape();
+        return Shapes.sampleSize(outputShape) > 0
+                ? Shapes.sample(outputShape)
+                : engine.logitShape();
     }
 }

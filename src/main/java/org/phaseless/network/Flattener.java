@@ -7,12 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.phaseless.network.GraphWalker.Source;
 import org.tensorflow.proto.AttrValue;
 import org.tensorflow.proto.DataType;
 import org.tensorflow.proto.NodeDef;
 import org.tensorflow.proto.TensorProto;
-
-import org.phaseless.network.GraphWalker.Source;
 
 /**
  * Copies what a SavedModel's output depends on into one graph, with calls inlined and variables
@@ -54,20 +53,42 @@ final class Flattener {
         int inputs = Shapes.sampleSize(inputShape);
         int outputs = Shapes.sampleSize(outputShape);
         if (CLASSIFYING.contains(last.node().getOp()) || (outputs > 0 && outputs < inputs)) {
-            throw file.refuse("it turns " + Shapes.describe(inputShape) + " into " + Shapes.describe(outputShape) + ", so it is a classifier or an encoder; export a decoder, from a latent vector to an image");
+            throw file.refuse(
+                    "it turns "
+                            + Shapes.describe(inputShape)
+                            + " into "
+                            + Shapes.describe(outputShape)
+                            + ", so it is a classifier or an encoder; export a decoder, from a"
+                            + " latent vector to an image");
         }
-        if (inputs <= 0 || file.input().getDtype() != DataType.DT_FLOAT || file.output().getDtype() != DataType.DT_FLOAT) {
-            throw file.refuse("it must take a batch of float32 latent vectors of a fixed length, and give float32 images");
+        if (inputs <= 0
+                || file.input().getDtype() != DataType.DT_FLOAT
+                || file.output().getDtype() != DataType.DT_FLOAT) {
+            throw file.refuse(
+                    "it must take a batch of float32 latent vectors of a fixed length, and give"
+                            + " float32 images");
         }
-        Activation ending = switch (last.node().getOp()) {
-            case "Sigmoid" -> Activation.SIGMOID;
-            case "Tanh" -> Activation.TANH;
-            default -> Activation.NONE;
-        };
+        Activation ending =
+                switch (last.node().getOp()) {
+                    case "Sigmoid" -> Activation.SIGMOID;
+                    case "Tanh" -> Activation.TANH;
+                    default -> Activation.NONE;
+                };
         Source latent = walker.find(file.input().getName());
-        flat.put(latent.name(), node(latent.name(), "Placeholder").putAttr("dtype", type(DataType.DT_FLOAT)).build());
-        String logits = copy(ending == Activation.NONE ? last : last.inputs().getFirst());
-        return new FlatGraph(List.copyOf(flat.values()), latent.name() + ":0", logits, inputShape, outputShape, ending, file.graph().getGraphDef().getVersions());
+        flat.put(
+                latent.name(),
+                node(latent.name(), "Placeholder")
+                        .putAttr("dtype", type(DataType.DT_FLOAT))
+                        .build());
+        String logits = copy(ending.equals(Activation.NONE) ? last : last.inputs().getFirst());
+        return new FlatGraph(
+                List.copyOf(flat.values()),
+                latent.name() + ":0",
+                logits,
+                inputShape,
+                outputShape,
+                ending,
+                file.graph().getGraphDef().getVersions());
     }
 
     /** Copies a tensor after all that it depends on, and returns its flat name. */
@@ -81,7 +102,10 @@ final class Flattener {
             return constant(name, weights(name));
         }
         if (walker.isStateful(source.node())) {
-            throw file.refuse("its output depends on the operation " + op + ", and not on the latent vector alone; export it for inference");
+            throw file.refuse(
+                    "its output depends on the operation "
+                            + op
+                            + ", and not on the latent vector alone; export it for inference");
         }
         List<String> inputs = new ArrayList<>();
         for (Source input : source.inputs()) {
@@ -92,11 +116,13 @@ final class Flattener {
         }
         NodeDef.Builder copy = node(name, op).addAllInput(inputs);
         // Private attributes name nodes and devices that the flat graph lacks.
-        source.node().getAttrMap().forEach((key, value) -> {
-            if (!key.startsWith("_")) {
-                copy.putAttr(key, value);
-            }
-        });
+        source.node()
+                .getAttrMap()
+                .forEach((key, value) -> {
+                    if (!key.startsWith("_")) {
+                        copy.putAttr(key, value);
+                    }
+                });
         flat.put(name, copy.build());
         return name + ":" + source.index();
     }
@@ -111,22 +137,48 @@ final class Flattener {
     /** Batch normalisation as x a + (beta - mean a), with a = gamma / sqrt(variance + epsilon). */
     private String scaleAndShift(String name, Attributes attributes, List<String> in) {
         if (attributes.flag("is_training", true) || !attributes.channelsLast()) {
-            throw file.refuse("its batch normalisation must be exported for inference, with channels last");
+            throw file.refuse(
+                    "its batch normalisation must be exported for inference, with channels last");
         }
-        String epsilon = constant(name + "/epsilon", TensorProto.newBuilder().setDtype(DataType.DT_FLOAT).addFloatVal(attributes.number("epsilon", 1e-4f)).build());
-        String inverse = emit(name + "/inverse", "Rsqrt", emit(name + "/padded", "AddV2", in.get(4), epsilon));
+        String epsilon =
+                constant(
+                        name + "/epsilon",
+                        TensorProto.newBuilder()
+                                .setDtype(DataType.DT_FLOAT)
+                                .addFloatVal(attributes.number("epsilon", 1e-4f))
+                                .build());
+        String inverse =
+                emit(
+                        name + "/inverse",
+                        "Rsqrt",
+                        emit(name + "/padded", "AddV2", in.get(4), epsilon));
         String scale = emit(name + "/scale", "Mul", in.get(1), inverse);
-        String shift = emit(name + "/shift", "Sub", in.get(2), emit(name + "/centre", "Mul", in.get(3), scale));
+        String shift =
+                emit(
+                        name + "/shift",
+                        "Sub",
+                        in.get(2),
+                        emit(name + "/centre", "Mul", in.get(3), scale));
         return emit(name, "AddV2", emit(name + "/scaled", "Mul", in.get(0), scale), shift);
     }
 
     private String emit(String name, String op, String... inputs) {
-        flat.put(name, node(name, op).addAllInput(List.of(inputs)).putAttr("T", type(DataType.DT_FLOAT)).build());
+        flat.put(
+                name,
+                node(name, op)
+                        .addAllInput(List.of(inputs))
+                        .putAttr("T", type(DataType.DT_FLOAT))
+                        .build());
         return name + ":0";
     }
 
     private String constant(String name, TensorProto value) {
-        flat.put(name, node(name, "Const").putAttr("dtype", type(value.getDtype())).putAttr("value", AttrValue.newBuilder().setTensor(value).build()).build());
+        flat.put(
+                name,
+                node(name, "Const")
+                        .putAttr("dtype", type(value.getDtype()))
+                        .putAttr("value", AttrValue.newBuilder().setTensor(value).build())
+                        .build());
         return name + ":0";
     }
 

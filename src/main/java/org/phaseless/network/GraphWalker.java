@@ -4,20 +4,22 @@ import com.google.protobuf.CodedInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.regex.Pattern;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.tensorflow.proto.FunctionDef;
 import org.tensorflow.proto.MetaGraphDef;
 import org.tensorflow.proto.NodeDef;
 import org.tensorflow.proto.OpDef;
 import org.tensorflow.proto.TensorProto;
 
-/** Follows a SavedModel's data edges to the nodes that compute them, through calls and identities. */
+/**
+ * Follows a SavedModel's data edges to the nodes that compute them, through calls and identities.
+ */
 final class GraphWalker {
-    private static final Pattern OUTSIDE = Pattern.compile("Random|TruncatedNormal|File|Save|Restore|Placeholder$");
+    private static final Pattern OUTSIDE =
+            Pattern.compile("Random|TruncatedNormal|File|Save|Restore|Placeholder$");
 
     /** An edge as written in a scope. */
     private record Edge(Scope scope, String text) {}
@@ -69,8 +71,14 @@ final class GraphWalker {
     GraphWalker(MetaGraphDef meta) {
         this.meta = meta;
         top = new Scope("", meta.getGraphDef().getNodeList());
-        meta.getGraphDef().getLibrary().getFunctionList().forEach(f -> functions.put(f.getSignature().getName(), f));
-        meta.getMetaInfoDef().getStrippedOpList().getOpList().forEach(op -> operations.put(op.getName(), op));
+        meta.getGraphDef()
+                .getLibrary()
+                .getFunctionList()
+                .forEach(f -> functions.put(f.getSignature().getName(), f));
+        meta.getMetaInfoDef()
+                .getStrippedOpList()
+                .getOpList()
+                .forEach(op -> operations.put(op.getName(), op));
     }
 
     Source find(String tensor) {
@@ -80,14 +88,18 @@ final class GraphWalker {
     /** Whether the node draws random numbers, keeps state or touches the outside. */
     boolean isStateful(NodeDef node) {
         // Not every exporter lists its operations' definitions.
-        return OUTSIDE.matcher(node.getOp()).find() || operations.getOrDefault(node.getOp(), OpDef.getDefaultInstance()).getIsStateful();
+        return OUTSIDE.matcher(node.getOp()).find()
+                || operations
+                        .getOrDefault(node.getOp(), OpDef.getDefaultInstance())
+                        .getIsStateful();
     }
 
     /** The key under which the checkpoint holds each variable, as the saver's restore op has it. */
     Map<String, String> checkpointKeys() throws IOException {
         Map<String, String> keys = new HashMap<>();
         collectKeys(top, keys);
-        NodeDef restore = top.nodes.get(meta.getSaverDef().getRestoreOpName().replaceFirst(":.*", ""));
+        NodeDef restore =
+                top.nodes.get(meta.getSaverDef().getRestoreOpName().replaceFirst(":.*", ""));
         if (restore != null && isCall(restore)) {
             collectKeys(callee(top, restore), keys);
         }
@@ -99,7 +111,8 @@ final class GraphWalker {
             if (node.getOp().equals("Assign") || node.getOp().equals("AssignVariableOp")) {
                 Source value = resolve(scope, node.getInput(1));
                 if (value.node.getOp().equals("RestoreV2")) {
-                    TensorProto names = value.inputs().get(1).node.getAttrOrThrow("value").getTensor();
+                    TensorProto names =
+                            value.inputs().get(1).node.getAttrOrThrow("value").getTensor();
                     keys.put(resolve(scope, node.getInput(0)).name(), string(names, value.index));
                 }
             } else if (isCall(node) && !scope.prefix.isEmpty()) {
@@ -136,10 +149,13 @@ final class GraphWalker {
         }
         if (isCall(node)) {
             FunctionDef function = function(node);
-            return resolve(callee(scope, node), function.getRetOrThrow(function.getSignature().getOutputArg(index).getName()));
+            return resolve(
+                    callee(scope, node),
+                    function.getRetOrThrow(function.getSignature().getOutputArg(index).getName()));
         }
         return switch (node.getOp()) {
-            case "Identity", "IdentityN", "ReadVariableOp", "StopGradient", "EnsureShape" -> resolve(scope, edges(node).get(index));
+            case "Identity", "IdentityN", "ReadVariableOp", "StopGradient", "EnsureShape" ->
+                    resolve(scope, edges(node).get(index));
             default -> new Source(scope, node, index);
         };
     }
@@ -162,15 +178,19 @@ final class GraphWalker {
     }
 
     private Scope callee(Scope caller, NodeDef call) {
-        return calls.computeIfAbsent(caller.prefix + call.getName() + "/", prefix -> {
-            FunctionDef function = function(call);
-            Scope scope = new Scope(prefix, function.getNodeDefList());
-            List<String> edges = edges(call);
-            for (int i = 0; i < edges.size(); i++) {
-                scope.arguments.put(function.getSignature().getInputArg(i).getName(), new Edge(caller, edges.get(i)));
-            }
-            return scope;
-        });
+        return calls.computeIfAbsent(
+                caller.prefix + call.getName() + "/",
+                prefix -> {
+                    FunctionDef function = function(call);
+                    Scope scope = new Scope(prefix, function.getNodeDefList());
+                    List<String> edges = edges(call);
+                    for (int i = 0; i < edges.size(); i++) {
+                        scope.arguments.put(
+                                function.getSignature().getInputArg(i).getName(),
+                                new Edge(caller, edges.get(i)));
+                    }
+                    return scope;
+                });
     }
 
     private FunctionDef function(NodeDef call) {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import org.phaseless.math.Gemm;
 import org.phaseless.math.Vectors;
-
 import org.phaseless.network.Program.Step;
 
 /** Runs the usual layers on the CPU with the Vector API, and needs no native library. */
@@ -43,7 +42,8 @@ final class JavaEngine implements Engine {
 
     @Override
     public int largestBatch() {
-        return Math.clamp(BATCH_FLOATS / program.steps().stream().mapToLong(Step::size).sum(), 1, Gemm.GROUP);
+        return Math.clamp(
+                BATCH_FLOATS / program.steps().stream().mapToLong(Step::size).sum(), 1, Gemm.GROUP);
     }
 
     @Override
@@ -77,7 +77,11 @@ final class JavaEngine implements Engine {
                 Step step = steps.get(i);
                 values[i + 1] = new float[rows][step.size()];
                 gradients[i + 1] = new float[rows][i + 1 == program.output() ? 0 : step.size()];
-                ports[i] = new Layer.Ports(values[step.in()], values[Math.max(0, step.second())], values[i + 1]);
+                ports[i] =
+                        new Layer.Ports(
+                                values[step.in()],
+                                values[Math.max(0, step.second())],
+                                values[i + 1]);
             }
         }
 
@@ -110,7 +114,11 @@ final class JavaEngine implements Engine {
 
         private void pullBack(int step, int slot, boolean second) {
             float[][] total = gradients[slot];
-            float[][] target = reached[slot] ? contributions.computeIfAbsent(slot, _ -> new float[total.length][total[0].length]) : total;
+            float[][] target =
+                    reached[slot]
+                            ? contributions.computeIfAbsent(
+                                    slot, _ -> new float[total.length][total[0].length])
+                            : total;
             steps.get(step).layer().backward(ports[step], gradients[step + 1], second, target);
             for (int row = 0; reached[slot] && row < total.length; row++) {
                 Vectors.add(total[row], 1, target[row]);

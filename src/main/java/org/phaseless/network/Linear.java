@@ -7,7 +7,8 @@ import org.phaseless.math.Parallel;
 
 /**
  * A dense layer, convolution or transposed convolution that is still being put together: biases and
- * batch normalisations that follow it fold into its weights. A dense layer is a filter of one pixel.
+ * batch normalisations that follow it fold into its weights. A dense layer is a filter of one
+ * pixel.
  *
  * @param transposed whether it maps the filter's coarse side to its fine side
  */
@@ -37,16 +38,24 @@ record Linear(Filter filter, boolean transposed, float[] scale, float[] bias) {
 
     Layer toLayer() {
         Filter scaled = filter.scaled(scale, transposed);
-        long multiplications = (long) filter.coarsePixels() * filter.patchSize() * filter.coarseChannels();
-        if (!transposed && filter.finePixels() == 1 && filter.patchSize() == filter.fineChannels()) {
+        long multiplications =
+                (long) filter.coarsePixels() * filter.patchSize() * filter.coarseChannels();
+        if (!transposed
+                && filter.finePixels() == 1
+                && filter.patchSize() == filter.fineChannels()) {
             PackedMatrix.Entries weights = scaled.weights();
             return new Dense(
                     new Gemm(new PackedMatrix(filter.fineChannels(), channels(), weights, bias)),
-                    new Gemm(new PackedMatrix(channels(), filter.fineChannels(), (row, column) -> weights.at(column, row))),
+                    new Gemm(
+                            new PackedMatrix(
+                                    channels(), filter.fineChannels(), weights.transposed())),
                     multiplications);
         }
         float[] none = new float[transposed ? filter.coarseChannels() : filter.fineChannels()];
-        return new Convolution(PatchProduct.of(scaled, transposed, bias), PatchProduct.of(scaled, !transposed, none), multiplications);
+        return new Convolution(
+                PatchProduct.of(scaled, transposed, bias),
+                PatchProduct.of(scaled, !transposed, none),
+                multiplications);
     }
 
     private record Dense(Gemm there, Gemm back, long multiplications) implements Layer {
@@ -61,7 +70,8 @@ record Linear(Filter filter, boolean transposed, float[] scale, float[] bias) {
         }
     }
 
-    private record Convolution(PatchProduct there, PatchProduct back, long multiplications) implements Layer {
+    private record Convolution(PatchProduct there, PatchProduct back, long multiplications)
+            implements Layer {
         @Override
         public void forward(Ports ports) {
             apply(there, ports.in(), ports.out());
@@ -74,11 +84,13 @@ record Linear(Filter filter, boolean transposed, float[] scale, float[] bias) {
 
         private void apply(PatchProduct product, float[][] in, float[][] out) {
             int shares = multiplications > WORTH_THREADS ? out.length : 1;
-            Parallel.forEach(shares, share -> {
-                for (int row = share; row < out.length; row += shares) {
-                    product.apply(in[row], out[row]);
-                }
-            });
+            Parallel.forEach(
+                    shares,
+                    share -> {
+                        for (int row = share; row < out.length; row += shares) {
+                            product.apply(in[row], out[row]);
+                        }
+                    });
         }
     }
 }

@@ -20,15 +20,29 @@ final class PatchProduct {
         this.scatters = scatters;
         this.bias = bias;
         PackedMatrix.Entries weights = filter.weights();
-        gemm = new Gemm(scatters
-                ? new PackedMatrix(filter.coarseChannels(), filter.patchSize(), (row, column) -> weights.at(column, row))
-                : new PackedMatrix(filter.patchSize(), filter.coarseChannels(), weights, bias));
+        gemm =
+                new Gemm(
+                        scatters
+                                ? new PackedMatrix(
+                                        filter.coarseChannels(),
+                                        filter.patchSize(),
+                                        weights.transposed())
+                                : new PackedMatrix(
+                                        filter.patchSize(),
+                                        filter.coarseChannels(),
+                                        weights,
+                                        bias));
     }
 
     /** At stride 1 either form serves; a colour output, say, fills more lanes when it scatters. */
     static PatchProduct of(Filter filter, boolean toFine, float[] bias) {
-        boolean mirror = filter.hasUnitStride() && cost(filter.mirrored(), !toFine) < cost(filter, toFine) + (toFine ? 1 : 0);
-        return mirror ? new PatchProduct(filter.mirrored(), !toFine, bias) : new PatchProduct(filter, toFine, bias);
+        boolean mirror =
+                filter.hasUnitStride()
+                        && cost(filter.mirrored(), !toFine)
+                                < cost(filter, toFine) + (toFine ? 1 : 0);
+        return mirror
+                ? new PatchProduct(filter.mirrored(), !toFine, bias)
+                : new PatchProduct(filter, toFine, bias);
     }
 
     private static long cost(Filter filter, boolean scatters) {
@@ -78,7 +92,9 @@ final class PatchProduct {
         }
         for (int tap = rows.firstTap(row); tap < rows.endTap(row); tap++) {
             int inPatch = (tap * columns.size() + firstTap) * filter.fineChannels();
-            int inImage = ((rows.origin(row) + tap) * columns.fine() + columns.origin(column) + firstTap) * filter.fineChannels();
+            int inImage =
+                    ((rows.origin(row) + tap) * columns.fine() + columns.origin(column) + firstTap)
+                            * filter.fineChannels();
             if (scatters) {
                 Vectors.add(fine, inImage, 1, patch, inPatch, run);
             } else {

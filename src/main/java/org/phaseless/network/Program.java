@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
 import org.phaseless.network.Value.Varying;
 
 /** The steps of the Java engine, as they are being added. Slot 0 is the latent vector. */
 final class Program {
-    /** A layer with its input slots, of which the second may be {@link #NONE}, and its output's size. */
+    /**
+     * A layer with its input slots, of which the second may be {@link #NONE}, and its output's
+     * size.
+     */
     record Step(Layer layer, int in, int second, int size) {}
 
     static final int NONE = -1;
@@ -38,14 +40,20 @@ final class Program {
     /** Scales and shifts a tensor by values that repeat along it. */
     Varying addAffine(Varying in, float[] scale, float[] shift) {
         Linear linear = unfinished.get(in.slot());
-        if (linear != null && in.exclusive() && linear.channels() % Math.max(scale.length, shift.length) == 0) {
+        if (linear != null
+                && in.exclusive()
+                && linear.channels() % Math.max(scale.length, shift.length) == 0) {
             unfinished.put(in.slot(), linear.then(scale, shift));
             return in;
         }
         int[] sample = {Shapes.size(in.shape()) / batch};
-        return add(new Layer.Affine(
-                ConstantFolder.generate(sample, i -> scale[i % scale.length]).values(),
-                ConstantFolder.generate(sample, i -> shift[i % shift.length]).values()), in, NONE, in.shape());
+        return add(
+                new Layer.Affine(
+                        ConstantFolder.generate(sample, i -> scale[i % scale.length]).values(),
+                        ConstantFolder.generate(sample, i -> shift[i % shift.length]).values()),
+                in,
+                NONE,
+                in.shape());
     }
 
     List<Step> finish() {

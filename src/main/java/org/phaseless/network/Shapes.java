@@ -22,7 +22,9 @@ final class Shapes {
     /** The values in one sample of the batch, or -1 if that is not known. */
     static int sampleSize(int[] shape) {
         int[] sample = sample(shape);
-        return sample.length == 0 || Arrays.stream(sample).anyMatch(n -> n <= 0) ? -1 : size(sample);
+        return sample.length == 0 || Arrays.stream(sample).anyMatch(n -> n <= 0)
+                ? -1
+                : size(sample);
     }
 
     static int[] withBatch(int batch, int[] shape) {

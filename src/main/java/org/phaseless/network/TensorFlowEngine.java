@@ -4,14 +4,13 @@ import java.nio.FloatBuffer;
 import java.util.Arrays;
 import org.phaseless.BadInputException;
 import org.phaseless.math.Vectors;
-import org.tensorflow.proto.GraphDef;
-
 import org.tensorflow.Graph;
 import org.tensorflow.Output;
 import org.tensorflow.Result;
 import org.tensorflow.Session;
 import org.tensorflow.exceptions.TensorFlowException;
 import org.tensorflow.op.Ops;
+import org.tensorflow.proto.GraphDef;
 import org.tensorflow.types.TFloat32;
 
 /** Runs any flat graph in TensorFlow, on the GPU where there is one. */
@@ -33,20 +32,39 @@ final class TensorFlowEngine implements Engine {
         this.flat = flat;
         session = TensorFlowSessions.open(graph, threads);
         try {
-            graph.importGraphDef(GraphDef.newBuilder().addAllNode(flat.nodes()).setVersions(flat.versions()).build());
+            graph.importGraphDef(
+                    GraphDef.newBuilder()
+                            .addAllNode(flat.nodes())
+                            .setVersions(flat.versions())
+                            .build());
             latent = graph.outputOrThrow(flat.input());
             logits = graph.outputOrThrow(flat.logits());
             logitGradient = Ops.create(graph).placeholder(TFloat32.class).asOutput();
-            latentGradient = graph.addGradients("pullback", new Output<?>[] {logits}, new Output<?>[] {latent}, new Output<?>[] {logitGradient})[0];
+            latentGradient =
+                    graph.addGradients(
+                                    "pullback",
+                                    new Output<?>[] {logits},
+                                    new Output<?>[] {latent},
+                                    new Output<?>[] {logitGradient})[0];
             try (TFloat32 zeros = batch(new float[0][], 0, runRows(1), flat.inputShape());
-                    Result result = session.runner().feed(latent, zeros).fetch(logits).setOptions(TensorFlowSessions.WITH_PLACEMENT).runAndFetchMetadata()) {
-                logitShape = Arrays.stream(result.get(0).shape().asArray()).mapToInt(Math::toIntExact).toArray();
+                    Result result =
+                            session.runner()
+                                    .feed(latent, zeros)
+                                    .fetch(logits)
+                                    .setOptions(TensorFlowSessions.WITH_PLACEMENT)
+                                    .runAndFetchMetadata()) {
+                logitShape =
+                        Arrays.stream(result.get(0).shape().asArray())
+                                .mapToInt(Math::toIntExact)
+                                .toArray();
                 device = TensorFlowSessions.device(result);
             }
         } catch (TensorFlowException e) {
             session.close();
             graph.close();
-            throw new BadInputException("TensorFlow cannot run or differentiate this generator: %s", String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+            throw new BadInputException(
+                    "TensorFlow cannot run or differentiate this generator: %s",
+                    String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
         }
     }
 
@@ -128,7 +146,10 @@ final class TensorFlowEngine implements Engine {
         public float[][] backward(float[][] gradient) {
             for (int first = 0; first < latents.length; first += stride) {
                 try (TFloat32 seed = batch(gradient, first, stride, logitShape)) {
-                    run(session.runner().feed(logitGradient, seed).fetch(latentGradient), first, gradients);
+                    run(
+                            session.runner().feed(logitGradient, seed).fetch(latentGradient),
+                            first,
+                            gradients);
                 }
             }
             return gradients;

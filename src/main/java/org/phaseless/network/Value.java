@@ -30,7 +30,8 @@ sealed interface Value {
     }
 
     static UnsupportedOperationException unsupported(NodeDef node) {
-        return new UnsupportedOperationException("the operation " + node.getOp() + " as this graph uses it");
+        return new UnsupportedOperationException(
+                "the operation " + node.getOp() + " as this graph uses it");
     }
 
     static Constant constant(Value value, NodeDef node) {

@@ -14,7 +14,7 @@ record Window(int fine, int coarse, int size, int stride, int pad) {
 
     /** At stride 1, the window that links the same positions with the two sides exchanged. */
     Window mirrored() {
-        return new Window(coarse, fine, size, 1, size - 1 - pad);
+        return new Window(/* fine= */ coarse, /* coarse= */ fine, size, 1, size - 1 - pad);
     }
 
     int origin(int position) {

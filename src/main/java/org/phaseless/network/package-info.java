@@ -1,4 +1,7 @@
-/** Generators: a SavedModel is flattened once, and either TensorFlow or the Java engine then gives its output and the gradient in its input. */
+/**
+ * Generators: a SavedModel is flattened once, and either TensorFlow or the Java engine then gives
+ * its output and the gradient in its input.
+ */
 @NullMarked
 package org.phaseless.network;
 

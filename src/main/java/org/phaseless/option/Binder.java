@@ -1,5 +1,8 @@
 package org.phaseless.option;
 
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,10 +13,6 @@ import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.image.NdArray;
 import org.phaseless.protocol.Field;
-
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.RecordComponent;
 
 /** Builds a command's record from the text of its options, and notes every value that it used. */
 public final class Binder {
@@ -49,17 +48,26 @@ public final class Binder {
 
     /** The value of a choice: as given, or its default. */
     public static String chosen(List<Field> fields, Map<String, String> given, String name) {
-        return given.getOrDefault(name, Field.named(fields, name).initial()).strip().toLowerCase(Locale.ROOT);
+        return given.getOrDefault(name, Field.named(fields, name).initial())
+                .strip()
+                .toLowerCase(Locale.ROOT);
     }
 
-    /** Refuses unknown options, and those of another instrument or method, before any file is read. */
+    /**
+     * Refuses unknown options, and those of another instrument or method, before any file is read.
+     */
     private static void checkNames(List<Field> fields, Map<String, String> given) {
         for (String name : given.keySet()) {
             Field field = Field.named(fields, name);
-            if (fields.stream().noneMatch(other -> other.name().equals(name) && other.applies(owner -> chosen(fields, given, owner)))) {
+            if (fields.stream()
+                    .noneMatch(other ->
+                            other.name().equals(name)
+                                    && other.applies(owner -> chosen(fields, given, owner)))) {
                 String choice = chosen(fields, given, field.owner());
                 if (Field.named(fields, field.owner()).choices().contains(choice)) {
-                    throw new BadInputException("The option '%s' belongs to the %s '%s', not to '%s'.", name, field.owner(), field.ownerValue(), choice);
+                    throw new BadInputException(
+                            "The option '%s' belongs to the %s '%s', not to '%s'.",
+                            name, field.owner(), field.ownerValue(), choice);
                 }
             }
         }
@@ -70,14 +78,22 @@ public final class Binder {
         @Nullable Object[] values = new Object[components.length];
         for (int i = 0; i < components.length; i++) {
             Option option = components[i].getAnnotation(Option.class);
-            values[i] = option == null ? build(components[i].getType()) : value(components[i], option);
+            values[i] =
+                    option == null ? build(components[i].getType()) : value(components[i], option);
         }
         try {
-            Constructor<?> constructor = type.getDeclaredConstructor(Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+            Constructor<?> constructor =
+                    type.getDeclaredConstructor(
+                            Arrays.stream(components)
+                                    .map(RecordComponent::getType)
+                                    .toArray(Class<?>[]::new));
             constructor.setAccessible(true);
             return constructor.newInstance(values);
         } catch (ReflectiveOperationException e) {
-            throw e instanceof InvocationTargetException && e.getCause() instanceof BadInputException bad ? bad : new IllegalStateException(e);
+            throw e instanceof InvocationTargetException
+                            && e.getCause() instanceof BadInputException bad
+                    ? bad
+                    : new IllegalStateException(e);
         }
     }
 
@@ -89,28 +105,42 @@ public final class Binder {
         if (text.isEmpty()) {
             if (option.required()) {
                 List<String> choices = Schema.choices(type);
-                throw new BadInputException("The option '%s' is needed%s.", name, choices.isEmpty() ? "" : ": one of " + String.join(", ", choices));
+                throw new BadInputException(
+                        "The option '%s' is needed%s.",
+                        name, choices.isEmpty() ? "" : ": one of " + String.join(", ", choices));
             }
             return null;
         }
         Field.Kind kind = Schema.kind(type);
-        Object plain = switch (kind) {
-            case FLAG -> Values.flag(name, text.strip());
-            case INTEGER -> Values.integer(name, text.strip(), option, type == long.class ? Long.MAX_VALUE : Integer.MAX_VALUE);
-            case NUMBER -> Values.number(name, text.strip(), option).doubleValue();
-            case CHOICE -> Values.choice(name, text.strip(), Schema.choices(type));
-            case TEXT, FILE, ARRAY -> text;
-        };
+        Object plain =
+                switch (kind) {
+                    case FLAG -> Values.flag(name, text.strip());
+                    case INTEGER ->
+                            Values.integer(
+                                    name,
+                                    text.strip(),
+                                    option,
+                                    type == long.class ? Long.MAX_VALUE : Integer.MAX_VALUE);
+                    case NUMBER -> Values.number(name, text.strip(), option).doubleValue();
+                    case CHOICE -> Values.choice(name, text.strip(), Schema.choices(type));
+                    case TEXT, FILE, ARRAY -> text;
+                };
         if (option.setting() && Schema.belongsTo(option, command)) {
             settings.put(name, plain);
         }
         return switch (kind) {
             case FLAG, NUMBER -> plain;
             case INTEGER -> type == long.class ? plain : (Object) ((Long) plain).intValue();
-            case CHOICE -> type.isEnum() ? type.getEnumConstants()[Schema.choices(type).indexOf(plain)] : build(Objects.requireNonNull(Schema.alternatives(type).get(plain)));
+            case CHOICE ->
+                    type.isEnum()
+                            ? type.getEnumConstants()[Schema.choices(type).indexOf(plain)]
+                            : build(Objects.requireNonNull(Schema.alternatives(type).get(plain)));
             case FILE -> Values.path(name, text);
             case ARRAY -> arrays.read(name, text);
-            case TEXT -> type == Size.class ? Size.parse(name, text.strip()) : type == Length.class ? Length.parse(name, text.strip()) : text;
+            case TEXT ->
+                    type == Size.class
+                            ? Size.parse(name, text.strip())
+                            : type == Length.class ? Length.parse(name, text.strip()) : text;
         };
     }
 }

@@ -1,5 +1,6 @@
 package org.phaseless.option;
 
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -7,8 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.phaseless.protocol.Field;
-
-import java.lang.reflect.RecordComponent;
 
 /** Lists the options that a command's record declares. */
 public final class Schema {
@@ -54,9 +53,13 @@ public final class Schema {
     /** The values that an enum or a sealed interface allows; none for another type. */
     static List<String> choices(Class<?> type) {
         if (type.isEnum()) {
-            return Arrays.stream(type.getEnumConstants()).map(constant -> word((Enum<?>) constant)).toList();
+            return Arrays.stream(type.getEnumConstants())
+                    .map(constant -> word((Enum<?>) constant))
+                    .toList();
         }
-        return type.isInterface() && type.isSealed() ? List.copyOf(alternatives(type).keySet()) : List.of();
+        return type.isInterface() && type.isSealed()
+                ? List.copyOf(alternatives(type).keySet())
+                : List.of();
     }
 
     static Field.Kind kind(Class<?> type) {
@@ -73,7 +76,8 @@ public final class Schema {
         };
     }
 
-    private static void collect(Class<?> group, String command, String owner, String ownerValue, List<Field> fields) {
+    private static void collect(
+            Class<?> group, String command, String owner, String ownerValue, List<Field> fields) {
         for (RecordComponent component : group.getRecordComponents()) {
             Option option = component.getAnnotation(Option.class);
             Class<?> type = component.getType();
@@ -81,10 +85,23 @@ public final class Schema {
                 collect(type, command, owner, ownerValue, fields);
             } else if (belongsTo(option, command)) {
                 Field.Kind kind = kind(type);
-                List<String> choices = kind == Field.Kind.CHOICE ? choices(type) : List.of(option.suggestions());
-                fields.add(new Field(name(component), kind, option.help(), option.initial(), option.required(), option.advanced(), choices, owner, ownerValue));
+                List<String> choices =
+                        kind == Field.Kind.CHOICE ? choices(type) : List.of(option.suggestions());
+                fields.add(
+                        new Field(
+                                name(component),
+                                kind,
+                                option.help(),
+                                option.initial(),
+                                option.required(),
+                                option.advanced(),
+                                choices,
+                                owner,
+                                ownerValue));
                 if (kind == Field.Kind.CHOICE && !type.isEnum()) {
-                    alternatives(type).forEach((key, alternative) -> collect(alternative, command, name(component), key, fields));
+                    alternatives(type)
+                            .forEach((key, alternative) ->
+                                    collect(alternative, command, name(component), key, fields));
                 }
             }
         }

@@ -1,12 +1,11 @@
 package org.phaseless.option;
 
+import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.phaseless.BadInputException;
-
-import java.math.BigDecimal;
 
 /** Reads one option's text, the same in every locale. */
 public final class Values {
@@ -19,7 +18,9 @@ public final class Values {
     static String choice(String name, String text, List<String> choices) {
         String word = text.toLowerCase(Locale.ROOT);
         if (!choices.contains(word)) {
-            throw new BadInputException("The option '%s' must be one of %s, not '%s'.", name, String.join(", ", choices), text);
+            throw new BadInputException(
+                    "The option '%s' must be one of %s, not '%s'.",
+                    name, String.join(", ", choices), text);
         }
         return word;
     }
@@ -34,7 +35,9 @@ public final class Values {
         } catch (ArithmeticException _) {
             // Refused below, like a whole number that is too large.
         }
-        throw new BadInputException("The option '%s' must be a whole number of at most %d, not '%s'.", name, largest, text);
+        throw new BadInputException(
+                "The option '%s' must be a whole number of at most %d, not '%s'.",
+                name, largest, text);
     }
 
     static BigDecimal number(String name, String text, Option option) {
@@ -42,12 +45,21 @@ public final class Values {
         try {
             value = new BigDecimal(text);
         } catch (NumberFormatException e) {
-            throw new BadInputException("The option '%s' must be a number, with a decimal point and no commas, not '%s'.", name, text);
+            throw new BadInputException(
+                    "The option '%s' must be a number, with a decimal point and no commas, not"
+                            + " '%s'.",
+                    name, text);
         }
         boolean low = value.doubleValue() < option.min();
         if (low || value.doubleValue() > option.max()) {
-            throw new BadInputException("The option '%s' must be at %s %s, not %s.", name, low ? "least" : "most",
-                    BigDecimal.valueOf(low ? option.min() : option.max()).stripTrailingZeros().toPlainString(), text);
+            throw new BadInputException(
+                    "The option '%s' must be at %s %s, not %s.",
+                    name,
+                    low ? "least" : "most",
+                    BigDecimal.valueOf(low ? option.min() : option.max())
+                            .stripTrailingZeros()
+                            .toPlainString(),
+                    text);
         }
         return value;
     }
@@ -56,7 +68,8 @@ public final class Values {
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {
-            throw new BadInputException("The option '%s' is not a valid path: %s.", name, e.getReason());
+            throw new BadInputException(
+                    "The option '%s' is not a valid path: %s.", name, e.getReason());
         }
     }
 }

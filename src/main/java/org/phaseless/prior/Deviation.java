@@ -16,7 +16,8 @@ public record Deviation(double offset, double gain, double floor, double amplitu
     static Deviation assumed(Activation ending, double amplitude) {
         double width = 0.7;
         if (ending instanceof Activation.Logistic(float steepness, float low, float span)) {
-            return new Deviation(low + span / 2, 0.19 * span * steepness, -10 / steepness, amplitude, width);
+            return new Deviation(
+                    low + span / 2, 0.19 * span * steepness, -10 / steepness, amplitude, width);
         }
         return new Deviation(0, 1, -Float.MAX_VALUE, amplitude, width);
     }

@@ -19,7 +19,8 @@ public final class Generator implements AutoCloseable {
     private final @Nullable Deviation calibration;
     private final int[] shape;
 
-    private Generator(FlatGraph graph, EngineChoice.Chosen chosen, @Nullable Deviation calibration) {
+    private Generator(
+            FlatGraph graph, EngineChoice.Chosen chosen, @Nullable Deviation calibration) {
         this.graph = graph;
         this.chosen = chosen;
         this.calibration = calibration;
@@ -84,9 +85,15 @@ public final class Generator implements AutoCloseable {
         }
         double free = image.length;
         if (ending() instanceof Activation.Logistic(_, float low, float span)) {
-            free = 1.0 + IntStream.range(0, image.length).filter(i -> Math.abs((image[i] - low) / span - 0.5) < 0.48).count();
+            free =
+                    1.0
+                            + IntStream.range(0, image.length)
+                                    .filter(i -> Math.abs((image[i] - low) / span - 0.5) < 0.48)
+                                    .count();
         }
-        return Deviation.assumed(ending(), 1.5 * Math.min(error, 0.3) * Vectors.norm(image) / Math.sqrt(free) + 1e-6);
+        return Deviation.assumed(
+                ending(),
+                1.5 * Math.min(error, 0.3) * Vectors.norm(image) / Math.sqrt(free) + 1e-6);
     }
 
     /** Independent draws from the latent distribution, N(0, I). */

@@ -19,14 +19,24 @@ public final class NearImage {
 
     public NearImage(Generator generator, Deviation deviation) {
         this.deviation = deviation;
-        low = generator.ending() instanceof Activation.Logistic logistic ? logistic.low() : Float.NEGATIVE_INFINITY;
-        high = generator.ending() instanceof Activation.Logistic logistic ? low + logistic.span() : Float.POSITIVE_INFINITY;
+        low =
+                generator.ending() instanceof Activation.Logistic logistic
+                        ? logistic.low()
+                        : Float.NEGATIVE_INFINITY;
+        high =
+                generator.ending() instanceof Activation.Logistic logistic
+                        ? low + logistic.span()
+                        : Float.POSITIVE_INFINITY;
         int[] shape = generator.shape();
         int channels = shape.length > 2 ? shape[2] : 1;
         strides = shape.length == 1 ? new int[] {1} : new int[] {channels, shape[1] * channels};
         taps = new float[1 + (int) Math.round(2.5 * deviation.width())];
         for (int i = 0; i < taps.length; i++) {
-            taps[i] = i == 0 ? 1 : (float) Math.exp(-i * i / (2 * deviation.width() * deviation.width()));
+            taps[i] =
+                    i == 0
+                            ? 1
+                            : (float)
+                                    Math.exp(-i * i / (2 * deviation.width() * deviation.width()));
         }
         Vectors.scale(taps, 1 / Math.sqrt(2 * Vectors.dot(taps, taps) - 1));
         free = new float[generator.pixels()];

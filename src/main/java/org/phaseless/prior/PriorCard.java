@@ -20,7 +20,13 @@ import org.phaseless.BadInputException;
  * @param training facts about the training, for people to read
  * @param credit whose images it learnt from
  */
-public record PriorCard(int formatVersion, @Nullable String kind, double @Nullable [] outputRange, @Nullable Deviation calibration, @Nullable Map<String, Object> training, @Nullable String credit) {
+public record PriorCard(
+        int formatVersion,
+        @Nullable String kind,
+        double @Nullable [] outputRange,
+        @Nullable Deviation calibration,
+        @Nullable Map<String, Object> training,
+        @Nullable String credit) {
     public static final String FILE = "prior.json";
     public static final int VERSION = 1;
 
@@ -37,15 +43,24 @@ public record PriorCard(int formatVersion, @Nullable String kind, double @Nullab
             throw new BadInputException("'%s' cannot be read as JSON.", file);
         }
         if (card == null || card.formatVersion != VERSION) {
-            throw new BadInputException("'%s' does not have the formatVersion %d, which this release of Phaseless reads.", file, VERSION);
+            throw new BadInputException(
+                    "'%s' does not have the formatVersion %d, which this release of Phaseless"
+                            + " reads.",
+                    file, VERSION);
         }
         if (card.calibration != null && !card.calibration.isUsable()) {
-            throw new BadInputException("The calibration in '%s' needs a positive gain and amplitude, and a width from 0 to 16.", file);
+            throw new BadInputException(
+                    "The calibration in '%s' needs a positive gain and amplitude, and a width from"
+                            + " 0 to 16.",
+                    file);
         }
         return card.calibration;
     }
 
     public void writeInto(Path folder) throws IOException {
-        Files.writeString(folder.resolve(FILE), new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(this) + "\n");
+        Files.writeString(
+                folder.resolve(FILE),
+                new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(this)
+                        + "\n");
     }
 }

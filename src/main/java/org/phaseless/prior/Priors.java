@@ -2,16 +2,15 @@ package org.phaseless.prior;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.FileSystemAlreadyExistsException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import org.phaseless.BadInputException;
-
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.nio.file.FileSystemAlreadyExistsException;
 
 /** Finds a prior's folder from what the user typed: a shipped prior's name, or a path. */
 public final class Priors {
@@ -29,7 +28,9 @@ public final class Priors {
             return resource("models/" + prior + "/saved_model.pb").resolveSibling("");
         }
         if (!new File(prior).exists()) {
-            throw new BadInputException("The prior '%s' is neither %s, %s nor a folder that exists.", prior, NONE, DIGITS);
+            throw new BadInputException(
+                    "The prior '%s' is neither %s, %s nor a folder that exists.",
+                    prior, NONE, DIGITS);
         }
         return Path.of(prior);
     }

@@ -4,7 +4,9 @@ import org.phaseless.math.Adam;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Engine;
 
-/** The normalised generator x = G(z) / |G(z)| on a batch, and descent in z. It serves one thread. */
+/**
+ * The normalised generator x = G(z) / |G(z)| on a batch, and descent in z. It serves one thread.
+ */
 public final class UnitImages {
     /** A cost on each image of a batch. */
     @FunctionalInterface
@@ -57,7 +59,8 @@ public final class UnitImages {
      * Runs Adam in place on cost(x) + shrinkage |z|^2 / 2, inside the ball that holds nearly all of
      * the latent distribution (radius 6 for 20 dimensions), and returns the final images.
      */
-    public float[][] descend(float[][] latents, int steps, double rate, double shrinkage, Cost cost) {
+    public float[][] descend(
+            float[][] latents, int steps, double rate, double shrinkage, Cost cost) {
         Adam adam = new Adam(latents.length, generator.latentSize(), rate);
         double radius = Math.sqrt(generator.latentSize()) + 6 - Math.sqrt(20);
         for (int step = 0; step < steps; step++) {
@@ -87,7 +90,9 @@ public final class UnitImages {
     private float[][] pullBack() {
         for (int row = 0; row < images.length; row++) {
             Vectors.throughNormalisation(imageGradient[row], images[row], norms[row]);
-            generator.ending().pullBack(logits[row], drawn[row], imageGradient[row], logitGradient[row]);
+            generator
+                    .ending()
+                    .pullBack(logits[row], drawn[row], imageGradient[row], logitGradient[row]);
         }
         return pass.backward(logitGradient);
     }

@@ -1,4 +1,7 @@
-/** What the Fiji plugin and the worker process share: the option schema, and their messages. It needs only the JDK. */
+/**
+ * What the Fiji plugin and the worker process share: the option schema, and their messages. It
+ * needs only the JDK.
+ */
 @NullMarked
 package org.phaseless.protocol;
 

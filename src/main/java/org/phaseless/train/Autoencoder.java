@@ -1,16 +1,14 @@
 package org.phaseless.train;
 
-import java.util.function.Function;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.phaseless.image.NdArray;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.TensorFlowSessions;
-
 import org.tensorflow.Graph;
 import org.tensorflow.Operand;
 import org.tensorflow.Output;
@@ -18,12 +16,12 @@ import org.tensorflow.Result;
 import org.tensorflow.Session;
 import org.tensorflow.op.Op;
 import org.tensorflow.op.Ops;
-import org.tensorflow.op.core.Variable;
 import org.tensorflow.types.TFloat32;
 
 /**
- * A dense variational autoencoder (Kingma and Welling, 2014) in TensorFlow, with its Adam steps. The
- * loss for an image is its cross-entropy plus a weight times the latent's divergence from N(0, I).
+ * A dense variational autoencoder (Kingma and Welling, 2014) in TensorFlow, with its Adam steps.
+ * The loss for an image is its cross-entropy plus a weight times the latent's divergence from N(0,
+ * I).
  */
 final class Autoencoder implements AutoCloseable {
     private static final float BETA_1 = 0.9f;
@@ -49,17 +47,26 @@ final class Autoencoder implements AutoCloseable {
         int k = sizes.getFirst();
         List<Integer> encoderSizes = new ArrayList<>(sizes.reversed());
         encoderSizes.set(sizes.size() - 1, 2 * k);
-        List<DenseLayer> encoder = DenseLayer.chain("encoder", encoderSizes, (_, shape) -> tf.variable(shape, TFloat32.class));
-        decoder = DenseLayer.chain("decoder", sizes, (_, shape) -> tf.variable(shape, TFloat32.class));
+        List<DenseLayer> encoder =
+                DenseLayer.chain(
+                        "encoder", encoderSizes, (_, shape) -> tf.variable(shape, TFloat32.class));
+        decoder =
+                DenseLayer.chain(
+                        "decoder", sizes, (_, shape) -> tf.variable(shape, TFloat32.class));
 
         Operand<TFloat32> code = DenseLayer.apply(tf, encoder, images);
         Operand<TFloat32> mean = tf.slice(code, tf.array(0, 0), tf.array(-1, k));
         Operand<TFloat32> logSigma = tf.slice(code, tf.array(0, k), tf.array(-1, k));
         Operand<TFloat32> sigma = tf.math.exp(logSigma);
-        Operand<TFloat32> logits = DenseLayer.apply(tf, decoder, tf.math.add(mean, tf.math.mul(sigma, noise)));
-        Operand<TFloat32> entropy = tf.math.sub(tf.math.softplus(logits), tf.math.mul(images, logits));
-        Operand<TFloat32> squares = tf.math.sub(tf.math.add(tf.math.square(mean), tf.math.square(sigma)), tf.constant(1f));
-        Operand<TFloat32> divergence = tf.math.sub(tf.math.mul(squares, tf.constant(0.5f)), logSigma);
+        Operand<TFloat32> logits =
+                DenseLayer.apply(tf, decoder, tf.math.add(mean, tf.math.mul(sigma, noise)));
+        Operand<TFloat32> entropy =
+                tf.math.sub(tf.math.softplus(logits), tf.math.mul(images, logits));
+        Operand<TFloat32> squares =
+                tf.math.sub(
+                        tf.math.add(tf.math.square(mean), tf.math.square(sigma)), tf.constant(1f));
+        Operand<TFloat32> divergence =
+                tf.math.sub(tf.math.mul(squares, tf.constant(0.5f)), logSigma);
         loss = tf.math.add(total(entropy), tf.math.mul(divergenceWeight, total(divergence)));
 
         List<Operand<TFloat32>> variables = new ArrayList<>(DenseLayer.variables(encoder));
@@ -94,9 +101,13 @@ final class Autoencoder implements AutoCloseable {
     }
 
     private Op adam(List<Operand<TFloat32>> variables) {
-        Output<?>[] gradients = graph.addGradients(loss.asOutput(), variables.stream().map(Operand::asOutput).toArray(Output<?>[]::new));
+        Output<?>[] gradients =
+                graph.addGradients(
+                        loss.asOutput(),
+                        variables.stream().map(Operand::asOutput).toArray(Output<?>[]::new));
         // No variable changes until every gradient has been computed from the old values.
-        Ops after = tf.withControlDependencies(Arrays.stream(gradients).map(Op.class::cast).toList());
+        Ops after =
+                tf.withControlDependencies(Arrays.stream(gradients).map(Op.class::cast).toList());
         List<Operand<TFloat32>> moments = new ArrayList<>();
         List<Op> updates = new ArrayList<>();
         Operand<TFloat32> zero = tf.constant(0f);
@@ -105,7 +116,18 @@ final class Autoencoder implements AutoCloseable {
             Operand<TFloat32> second = tf.variable(variables.get(i).shape(), TFloat32.class);
             moments.addAll(List.of(first, second));
             // The bias correction is in the rate, so both powers of beta are given as zero.
-            updates.add(after.train.applyAdam(variables.get(i), first, second, zero, zero, rate, tf.constant(BETA_1), tf.constant(BETA_2), tf.constant(1e-6f), gradients[i].expect(TFloat32.class)));
+            updates.add(
+                    after.train.applyAdam(
+                            variables.get(i),
+                            first,
+                            second,
+                            zero,
+                            zero,
+                            rate,
+                            tf.constant(BETA_1),
+                            tf.constant(BETA_2),
+                            tf.constant(1e-6f),
+                            gradients[i].expect(TFloat32.class)));
         }
         assign(moments, shape -> new float[NdArray.size(shape)]);
         return tf.withControlDependencies(updates).noOp();
@@ -114,7 +136,14 @@ final class Autoencoder implements AutoCloseable {
     void step(List<float[]> batch, double learningRate, double weight, RandomGenerator random) {
         steps++;
         try (Feeds feeds = feed(batch, weight, random)) {
-            feeds.add(rate, new float[] {(float) (learningRate * Math.sqrt(1 - Math.pow(BETA_2, steps)) / (1 - Math.pow(BETA_1, steps)))});
+            feeds.add(
+                    rate,
+                    new float[] {
+                        (float)
+                                (learningRate
+                                        * Math.sqrt(1 - Math.pow(BETA_2, steps))
+                                        / (1 - Math.pow(BETA_1, steps)))
+                    });
             feeds.runner().addTarget(update).run().close();
         }
     }
@@ -124,8 +153,14 @@ final class Autoencoder implements AutoCloseable {
 
     Evaluation evaluate(List<float[]> batch, double weight, RandomGenerator random) {
         try (Feeds feeds = feed(batch, weight, random);
-                Result result = feeds.runner().fetch(loss).setOptions(TensorFlowSessions.WITH_PLACEMENT).runAndFetchMetadata()) {
-            return new Evaluation(TensorFlowSessions.floats(result.get(0))[0] / batch.size(), TensorFlowSessions.device(result));
+                Result result =
+                        feeds.runner()
+                                .fetch(loss)
+                                .setOptions(TensorFlowSessions.WITH_PLACEMENT)
+                                .runAndFetchMetadata()) {
+            return new Evaluation(
+                    TensorFlowSessions.floats(result.get(0))[0] / batch.size(),
+                    TensorFlowSessions.device(result));
         }
     }
 
@@ -133,7 +168,11 @@ final class Autoencoder implements AutoCloseable {
         int[] shape = {batch.size(), sizes.getLast()};
         Feeds feeds = new Feeds(session);
         feeds.add(images, NdArray.stack(NdArray.unnamed(shape), batch).real(), shape);
-        feeds.add(noise, Vectors.gaussian(new float[batch.size() * sizes.getFirst()], random), batch.size(), sizes.getFirst());
+        feeds.add(
+                noise,
+                Vectors.gaussian(new float[batch.size() * sizes.getFirst()], random),
+                batch.size(),
+                sizes.getFirst());
         feeds.add(divergenceWeight, new float[] {(float) weight});
         return feeds;
     }
@@ -142,7 +181,11 @@ final class Autoencoder implements AutoCloseable {
         Session.Runner runner = session.runner();
         DenseLayer.variables(decoder).forEach(runner::fetch);
         try (Result result = runner.run()) {
-            return new Decoder(sizes, IntStream.range(0, result.size()).mapToObj(i -> TensorFlowSessions.floats(result.get(i))).toList());
+            return new Decoder(
+                    sizes,
+                    IntStream.range(0, result.size())
+                            .mapToObj(i -> TensorFlowSessions.floats(result.get(i)))
+                            .toList());
         }
     }
 

@@ -20,8 +20,9 @@ import org.phaseless.prior.Generator;
 import org.phaseless.prior.UnitImages;
 
 /**
- * Measures how images that training never saw deviate from a decoder's range. Each is projected onto
- * the range; the {@link Deviation} is then the most likely one for its pixels, censored at 0 and 1.
+ * Measures how images that training never saw deviate from a decoder's range. Each is projected
+ * onto the range; the {@link Deviation} is then the most likely one for its pixels, censored at 0
+ * and 1.
  */
 final class Calibrator {
     private static final int IMAGES = 400;
@@ -30,6 +31,12 @@ final class Calibrator {
 
     /** A logistic distribution of scale s is closest to a normal one of this many s. */
     private static final double NORMAL_PER_LOGISTIC = 1.7;
+
+    /**
+     * A projection absorbs the smooth part of an image's deviation, and leaves one that is smaller
+     * and finer than a sampler needs. The factor is from reconstructions of digits.
+     */
+    private static final double UNFITTED = 1.4;
 
     /** The deviation, and the mean distance from a unit image to the range. */
     record Result(Deviation deviation, double error) {}
@@ -50,8 +57,12 @@ final class Calibrator {
             Path folder = Files.createTempDirectory("phaseless");
             try {
                 decoder.export(folder, set.shape());
-                try (Generator generator = Generator.open(folder.toString(), EngineChoice.JAVA, 1)) {
-                    return calibrate(generator, set.validation().stream().limit(IMAGES).toList(), random.nextLong());
+                try (Generator generator =
+                        Generator.open(folder.toString(), EngineChoice.JAVA, 1)) {
+                    return calibrate(
+                            generator,
+                            set.validation().stream().limit(IMAGES).toList(),
+                            random.nextLong());
                 }
             } finally {
                 Folders.delete(folder);
@@ -62,13 +73,29 @@ final class Calibrator {
     }
 
     static Result calibrate(Generator generator, List<float[]> images, long seed) {
-        List<Projection> projections = Parallel.map(images, image -> project(generator, image, new SplittableRandom(seed)));
-        Fit fit = Parallel.map(Arrays.stream(FLOORS).boxed().toList(), floor -> fit(projections, floor)).stream().min(Comparator.comparingDouble(Fit::cost)).orElseThrow();
+        List<Projection> projections =
+                Parallel.map(
+                        images, image -> project(generator, image, new SplittableRandom(seed)));
+        Fit fit =
+                Parallel.map(
+                                Arrays.stream(FLOORS).boxed().toList(),
+                                floor -> fit(projections, floor))
+                        .stream()
+                        .min(Comparator.comparingDouble(Fit::cost))
+                        .orElseThrow();
         int[] shape = generator.shape();
         double width = width(projections, fit, shape.length > 2 ? shape[2] : 1);
         float[] p = fit.parameters;
-        Deviation deviation = new Deviation(round(p[0]), Math.max(1e-4, round(p[1])), fit.floor, Math.max(1e-4, round(NORMAL_PER_LOGISTIC * Math.exp(p[2]))), round(width));
-        return new Result(deviation, projections.stream().mapToDouble(Projection::error).average().orElseThrow());
+        Deviation deviation =
+                new Deviation(
+                        round(p[0]),
+                        Math.max(1e-4, round(p[1])),
+                        fit.floor,
+                        Math.max(1e-4, round(UNFITTED * NORMAL_PER_LOGISTIC * Math.exp(p[2]))),
+                        round(UNFITTED * width));
+        return new Result(
+                deviation,
+                projections.stream().mapToDouble(Projection::error).average().orElseThrow());
     }
 
     private static double round(double value) {
@@ -81,15 +108,29 @@ final class Calibrator {
         float[][] targets = new float[STARTS][];
         Arrays.fill(targets, target);
         UnitImages batch = new UnitImages(generator, STARTS);
-        float[][] fits = batch.descend(generator.drawLatents(STARTS, random), 150, 0.1, 0, UnitImages.distanceTo(targets));
-        int best = IntStream.range(0, STARTS).boxed().max(Comparator.comparingDouble(row -> Vectors.dot(fits[row], target))).orElseThrow();
+        float[][] fits =
+                batch.descend(
+                        generator.drawLatents(STARTS, random),
+                        150,
+                        0.1,
+                        0,
+                        UnitImages.distanceTo(targets));
+        int best =
+                IntStream.range(0, STARTS)
+                        .boxed()
+                        .max(Comparator.comparingDouble(row -> Vectors.dot(fits[row], target)))
+                        .orElseThrow();
         Vectors.add(fits[best], -1, target);
         return new Projection(image, batch.logits(best), Vectors.norm(fits[best]));
     }
 
     private static Fit fit(List<Projection> projections, double floor) {
         float[] parameters = {0.5f, 0.2f, -2};
-        Lbfgs search = new Lbfgs((at, gradient) -> cost(projections, new Fit(at, floor, 0), gradient), parameters, 0.01);
+        Lbfgs search =
+                new Lbfgs(
+                        (at, gradient) -> cost(projections, new Fit(at, floor, 0), gradient),
+                        parameters,
+                        0.01);
         for (int step = 0; step < 40; step++) {
             if (!search.step()) {
                 break;
@@ -115,7 +156,11 @@ final class Calibrator {
                 sums[0] -= slope / scale;
                 sums[1] -= slope / scale * Math.max(projection.logits[i], fit.floor);
                 sums[2] += dark * light - slope * t;
-                sums[3] += (dark + light) * Math.log(1 + tail) + dark * Math.max(-t, 0) + light * Math.max(t, 0) + dark * light * fit.parameters[2];
+                sums[3] +=
+                        (dark + light) * Math.log(1 + tail)
+                                + dark * Math.max(-t, 0)
+                                + light * Math.max(t, 0)
+                                + dark * light * fit.parameters[2];
             }
         }
         double pixels = (double) projections.size() * projections.getFirst().image.length;
@@ -132,7 +177,9 @@ final class Calibrator {
         for (Projection projection : projections) {
             for (int i = channels; i < projection.image.length; i++) {
                 double a = projection.image[i] - Math.clamp(fit.centre(projection.logits[i]), 0, 1);
-                double b = projection.image[i - channels] - Math.clamp(fit.centre(projection.logits[i - channels]), 0, 1);
+                double b =
+                        projection.image[i - channels]
+                                - Math.clamp(fit.centre(projection.logits[i - channels]), 0, 1);
                 product += a * b;
                 square += (a * a + b * b) / 2;
             }

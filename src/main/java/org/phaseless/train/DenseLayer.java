@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
-
 import org.tensorflow.Operand;
 import org.tensorflow.ndarray.Shape;
 import org.tensorflow.op.Ops;
@@ -14,12 +13,18 @@ import org.tensorflow.types.TFloat32;
 /** The variables of x W + b in a graph. */
 record DenseLayer(Operand<TFloat32> kernel, Operand<TFloat32> bias) {
     /** Layers from each size to the next. The factory makes a variable from its name and shape. */
-    static List<DenseLayer> chain(String name, List<Integer> sizes, BiFunction<String, Shape, Operand<TFloat32>> factory) {
+    static List<DenseLayer> chain(
+            String name,
+            List<Integer> sizes,
+            BiFunction<String, Shape, Operand<TFloat32>> factory) {
         List<DenseLayer> layers = new ArrayList<>();
         for (int i = 1; i < sizes.size(); i++) {
-            layers.add(new DenseLayer(
-                    factory.apply(name + "_" + i + "_kernel", Shape.of(sizes.get(i - 1), sizes.get(i))),
-                    factory.apply(name + "_" + i + "_bias", Shape.of(sizes.get(i)))));
+            layers.add(
+                    new DenseLayer(
+                            factory.apply(
+                                    name + "_" + i + "_kernel",
+                                    Shape.of(sizes.get(i - 1), sizes.get(i))),
+                            factory.apply(name + "_" + i + "_bias", Shape.of(sizes.get(i)))));
         }
         return layers;
     }
@@ -28,7 +33,10 @@ record DenseLayer(Operand<TFloat32> kernel, Operand<TFloat32> bias) {
     static Operand<TFloat32> apply(Ops tf, List<DenseLayer> layers, Operand<TFloat32> input) {
         Operand<TFloat32> x = input;
         for (int i = 0; i < layers.size(); i++) {
-            x = tf.nn.biasAdd(tf.linalg.matMul(i == 0 ? x : tf.nn.relu(x), layers.get(i).kernel), layers.get(i).bias);
+            x =
+                    tf.nn.biasAdd(
+                            tf.linalg.matMul(i == 0 ? x : tf.nn.relu(x), layers.get(i).kernel),
+                            layers.get(i).bias);
         }
         return x;
     }

@@ -3,11 +3,8 @@ package org.phaseless.train;
 import java.util.ArrayList;
 import java.util.List;
 import org.phaseless.network.TensorFlowSessions;
-
 import org.tensorflow.Operand;
 import org.tensorflow.Session;
-import org.tensorflow.op.Ops;
-import org.tensorflow.op.core.Variable;
 import org.tensorflow.types.TFloat32;
 
 /** One run of a session, and the native tensors that it is fed. */

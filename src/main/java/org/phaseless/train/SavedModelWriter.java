@@ -8,11 +8,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.tensorflow.proto.DataType;
-import org.tensorflow.proto.MetaGraphDef;
-import org.tensorflow.proto.SignatureDef;
-import org.tensorflow.proto.TensorInfo;
-
 import org.tensorflow.Graph;
 import org.tensorflow.Operand;
 import org.tensorflow.Session;
@@ -23,8 +18,12 @@ import org.tensorflow.op.core.Placeholder;
 import org.tensorflow.op.core.VarHandleOp;
 import org.tensorflow.op.train.Restore;
 import org.tensorflow.proto.CollectionDef;
+import org.tensorflow.proto.DataType;
+import org.tensorflow.proto.MetaGraphDef;
 import org.tensorflow.proto.SavedModel;
 import org.tensorflow.proto.SaverDef;
+import org.tensorflow.proto.SignatureDef;
+import org.tensorflow.proto.TensorInfo;
 import org.tensorflow.proto.VariableDef;
 import org.tensorflow.types.TFloat32;
 import org.tensorflow.types.TString;
@@ -49,7 +48,8 @@ final class SavedModelWriter {
 
     /** Adds a variable with the given values, and returns what reads it. */
     Operand<TFloat32> variable(String name, Shape shape, float[] values) {
-        VarHandleOp handle = tf.withName(name).varHandleOp(TFloat32.class, shape, VarHandleOp.sharedName(name));
+        VarHandleOp handle =
+                tf.withName(name).varHandleOp(TFloat32.class, shape, VarHandleOp.sharedName(name));
         Operand<TFloat32> initial = tf.placeholder(TFloat32.class, Placeholder.shape(shape));
         Op assign = tf.assignVariableOp(handle, initial);
         try (Feeds feeds = new Feeds(session)) {
@@ -58,39 +58,77 @@ final class SavedModelWriter {
         }
         Operand<TFloat32> read = tf.readVariableOp(handle, TFloat32.class);
         reads.put(handle, read);
-        collection.getBytesListBuilder().addValue(VariableDef.newBuilder().setVariableName(tensorName(handle))
-                .setInitializerName(assign.op().name()).setSnapshotName(tensorName(read)).setIsResource(true).build().toByteString());
+        collection
+                .getBytesListBuilder()
+                .addValue(
+                        VariableDef.newBuilder()
+                                .setVariableName(tensorName(handle))
+                                .setInitializerName(assign.op().name())
+                                .setSnapshotName(tensorName(read))
+                                .setIsResource(true)
+                                .build()
+                                .toByteString());
         return read;
     }
 
     void write(Path folder, Operand<TFloat32> input, Operand<TFloat32> output) throws IOException {
         Path variables = Files.createDirectories(folder.resolve("variables")).resolve("variables");
         Operand<TString> file = tf.withName("checkpoint").placeholder(TString.class);
-        Operand<TString> keys = tf.array(reads.keySet().stream().map(handle -> handle.op().name()).toArray(String[]::new));
+        Operand<TString> keys =
+                tf.array(
+                        reads.keySet().stream()
+                                .map(handle -> handle.op().name())
+                                .toArray(String[]::new));
         Operand<TString> wholeTensors = tf.zerosLike(keys);
         Op save = tf.train.save(file, keys, wholeTensors, List.<Operand<?>>copyOf(reads.values()));
         Operand<TString> saved = tf.withControlDependencies(save).withName("save").identity(file);
-        Restore stored = tf.train.restore(file, keys, wholeTensors, Collections.<Class<? extends TType>>nCopies(reads.size(), TFloat32.class));
+        Restore stored =
+                tf.train.restore(
+                        file,
+                        keys,
+                        wholeTensors,
+                        Collections.<Class<? extends TType>>nCopies(reads.size(), TFloat32.class));
         List<Op> assignments = new ArrayList<>();
-        reads.keySet().forEach(handle -> assignments.add(tf.assignVariableOp(handle, stored.tensors().get(assignments.size()))));
+        reads.keySet()
+                .forEach(handle ->
+                        assignments.add(
+                                tf.assignVariableOp(
+                                        handle, stored.tensors().get(assignments.size()))));
         Op restore = tf.withControlDependencies(assignments).withName("restore").noOp();
         try (TString path = TString.scalarOf(variables.toString())) {
             session.runner().feed(file, path).addTarget(saved).run().close();
         }
 
-        MetaGraphDef.Builder meta = MetaGraphDef.newBuilder()
-                .setGraphDef(graph.toGraphDef())
-                .setSaverDef(SaverDef.newBuilder().setFilenameTensorName(tensorName(file)).setSaveTensorName(tensorName(saved))
-                        .setRestoreOpName(restore.op().name()).setVersion(SaverDef.CheckpointFormatVersion.V2))
-                .putCollectionDef("variables", collection.build())
-                .putSignatureDef("serving_default", SignatureDef.newBuilder().setMethodName("tensorflow/serving/predict")
-                        .putInputs(input.op().name(), describe(input)).putOutputs(output.op().name(), describe(output)).build());
+        MetaGraphDef.Builder meta =
+                MetaGraphDef.newBuilder()
+                        .setGraphDef(graph.toGraphDef())
+                        .setSaverDef(
+                                SaverDef.newBuilder()
+                                        .setFilenameTensorName(tensorName(file))
+                                        .setSaveTensorName(tensorName(saved))
+                                        .setRestoreOpName(restore.op().name())
+                                        .setVersion(SaverDef.CheckpointFormatVersion.V2))
+                        .putCollectionDef("variables", collection.build())
+                        .putSignatureDef(
+                                "serving_default",
+                                SignatureDef.newBuilder()
+                                        .setMethodName("tensorflow/serving/predict")
+                                        .putInputs(input.op().name(), describe(input))
+                                        .putOutputs(output.op().name(), describe(output))
+                                        .build());
         meta.getMetaInfoDefBuilder().addTags("serve");
-        Files.write(folder.resolve("saved_model.pb"), SavedModel.newBuilder().setSavedModelSchemaVersion(1).addMetaGraphs(meta).build().toByteArray());
+        Files.write(
+                folder.resolve("saved_model.pb"),
+                SavedModel.newBuilder()
+                        .setSavedModelSchemaVersion(1)
+                        .addMetaGraphs(meta)
+                        .build()
+                        .toByteArray());
     }
 
     private static TensorInfo describe(Operand<TFloat32> tensor) {
-        TensorInfo.Builder info = TensorInfo.newBuilder().setName(tensorName(tensor)).setDtype(DataType.DT_FLOAT);
+        TensorInfo.Builder info =
+                TensorInfo.newBuilder().setName(tensorName(tensor)).setDtype(DataType.DT_FLOAT);
         for (long length : tensor.shape().asArray()) {
             info.getTensorShapeBuilder().addDimBuilder().setSize(length);
         }

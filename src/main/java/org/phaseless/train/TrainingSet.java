@@ -21,18 +21,25 @@ record TrainingSet(int[] shape, List<float[]> training, List<float[]> validation
         int[] all = stack.shape();
         int rank = stack.isColour() || (all.length == 4 && all[3] <= 3) ? 3 : 2;
         if (stack.isComplex() || all.length <= rank) {
-            throw new BadInputException("The images to train on must be a real stack, images x height x width, not %s of shape %s.", stack.isComplex() ? "a complex array" : "an array", NdArray.describe(all));
+            throw new BadInputException(
+                    "The images to train on must be a real stack, images x height x width, not %s"
+                            + " of shape %s.",
+                    stack.isComplex() ? "a complex array" : "an array", NdArray.describe(all));
         }
         int[] shape = Arrays.copyOfRange(all, all.length - rank, all.length);
         int pixels = NdArray.size(shape);
         int count = stack.real().length / pixels;
         if (count < FEWEST) {
-            throw new BadInputException("Training needs at least %d images, and there are %d.", FEWEST, count);
+            throw new BadInputException(
+                    "Training needs at least %d images, and there are %d.", FEWEST, count);
         }
         float highest = 0;
         for (float value : stack.real()) {
             if (!(value >= 0 && Float.isFinite(value))) {
-                throw new BadInputException("The images to train on must be finite and not negative, but hold the value %s.", value);
+                throw new BadInputException(
+                        "The images to train on must be finite and not negative, but hold the value"
+                                + " %s.",
+                        value);
             }
             highest = Math.max(highest, value);
         }
@@ -49,6 +56,9 @@ record TrainingSet(int[] shape, List<float[]> training, List<float[]> validation
         }
         Collections.shuffle(images, random);
         int kept = Math.min(MOST_VALIDATION, count / 10);
-        return new TrainingSet(shape, new ArrayList<>(images.subList(kept, count)), List.copyOf(images.subList(0, kept)));
+        return new TrainingSet(
+                shape,
+                new ArrayList<>(images.subList(kept, count)),
+                List.copyOf(images.subList(0, kept)));
     }
 }

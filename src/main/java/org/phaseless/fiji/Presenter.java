@@ -1,0 +1,80 @@
+package org.phaseless.fiji;
+
+import ij.IJ;
+import ij.ImagePlus;
+import ij.WindowManager;
+import ij.measure.ResultsTable;
+import java.awt.GraphicsEnvironment;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.phaseless.image.Hyperstacks;
+import org.phaseless.image.NdArray;
+import org.phaseless.protocol.Message;
+
+/** Shows a job's images as ordinary windows, and its verdicts in a table of their own. */
+final class Presenter {
+    private static final String TABLE = "Phaseless";
+    private static final Set<String> TEXT_COLUMNS = Set.of("verdict", "reason");
+
+    /** Smaller images are magnified until they are about this many screen pixels wide. */
+    private static final int COMFORTABLE = 200;
+
+    private Presenter() {}
+
+    static void show(String title, WorkerClient.Reply reply) {
+        if (!reply.rows().isEmpty() && !GraphicsEnvironment.isHeadless()) {
+            addRows(title, reply.rows());
+        }
+        reply.summary().get("notes").lines().forEach(IJ::log);
+        Map<String, String> properties = reply.summary().under(Message.PROPERTY);
+        // The main image opens last, so that it is left active.
+        for (Map.Entry<String, NdArray> entry : List.copyOf(reply.images().entrySet()).reversed()) {
+            ImagePlus image =
+                    Hyperstacks.of(
+                            WindowManager.makeUniqueName(title + "-" + entry.getKey()),
+                            entry.getValue());
+            properties.forEach((key, value) -> image.setProp("phaseless." + key, value));
+            if (!properties.isEmpty()) {
+                image.setProperty("Info", reply.summary().get("report"));
+            }
+            image.show();
+            magnify(image);
+        }
+        IJ.showStatus(
+                "Phaseless: "
+                        + properties.getOrDefault("verdict", "done")
+                        + ". "
+                        + properties.getOrDefault("reason", ""));
+    }
+
+    private static void magnify(ImagePlus image) {
+        int zoom = Math.min(32, COMFORTABLE / Math.max(image.getWidth(), image.getHeight()));
+        if (image.getWindow() != null && zoom > 1) {
+            ij.plugin.Zoom.set(image, zoom);
+        }
+    }
+
+    private static void addRows(String title, List<Map<String, String>> rows) {
+        ResultsTable table =
+                Objects.requireNonNullElseGet(
+                        ResultsTable.getResultsTable(TABLE), ResultsTable::new);
+        table.setPrecision(4);
+        for (int i = 0; i < rows.size(); i++) {
+            table.incrementCounter();
+            // The apostrophe keeps a spreadsheet from taking a title for a formula.
+            table.addValue("title", title.replaceFirst("^[=+@-]", "'$0"));
+            table.addValue("image", i + 1);
+            rows.get(i)
+                    .forEach((column, value) -> {
+                        if (TEXT_COLUMNS.contains(column)) {
+                            table.addValue(column, value);
+                        } else {
+                            table.addValue(column, Double.parseDouble(value));
+                        }
+                    });
+        }
+        table.show(TABLE);
+    }
+}

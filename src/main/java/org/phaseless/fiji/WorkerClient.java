@@ -1,0 +1,105 @@
+package org.phaseless.fiji;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.BadInputException;
+import org.phaseless.Folders;
+import org.phaseless.Monitor;
+import org.phaseless.image.NdArray;
+import org.phaseless.protocol.ArrayFile;
+import org.phaseless.protocol.Message;
+
+/** Runs jobs, one at a time, in a worker that starts on first use and stays warm. */
+final class WorkerClient {
+    static final WorkerClient SHARED = new WorkerClient();
+
+    private static final long POLL_MILLISECONDS = 25;
+
+    /** A worker that has not stopped this long after being told to is killed. */
+    private static final long PATIENCE_NANOS = 700_000_000;
+
+    /**
+     * What a job gave.
+     *
+     * @param images by name, the main one first; none if they were saved
+     * @param rows one for each reconstructed image
+     * @param summary the DONE message, with notes, properties and the report
+     */
+    record Reply(Map<String, NdArray> images, List<Map<String, String>> rows, Message summary) {}
+
+    private @Nullable WorkerProcess worker;
+
+    synchronized Reply run(
+            String command,
+            Map<String, String> options,
+            Map<String, NdArray> arrays,
+            Monitor monitor) {
+        try {
+            if (worker == null || !worker.isAlive()) {
+                worker = WorkerProcess.start();
+            }
+            Path folder = Files.createTempDirectory("phaseless");
+            try {
+                Map<String, String> values =
+                        new LinkedHashMap<>(
+                                Map.of("command", command, "folder", folder.toString()));
+                options.forEach((name, value) -> values.put(Message.OPTION + name, value));
+                ArrayFile.writeAll(arrays, folder, values);
+                worker.send(new Message(Message.Type.RUN, values));
+                return await(worker, monitor);
+            } finally {
+                Folders.delete(folder);
+            }
+        } catch (IOException e) {
+            throw new IllegalStateException(
+                    "Phaseless cannot run its worker: " + e.getMessage() + ".", e);
+        }
+    }
+
+    private static Reply await(WorkerProcess worker, Monitor monitor) throws IOException {
+        List<Map<String, String>> rows = new ArrayList<>();
+        try {
+            while (!monitor.cancelled()) {
+                Message message = worker.poll(POLL_MILLISECONDS);
+                switch (message) {
+                    case null -> {}
+                    case Message m when m.type() == Message.Type.PROGRESS ->
+                            monitor.progress(Double.parseDouble(m.get("fraction")), m.get("stage"));
+                    case Message m when m.type() == Message.Type.ROW -> rows.add(m.values());
+                    case Message m when m.type() == Message.Type.DONE -> {
+                        return new Reply(ArrayFile.readAll(m), rows, m);
+                    }
+                    case Message m when m.type() == Message.Type.REFUSED ->
+                            throw new BadInputException("%s", m.get("text"));
+                    default -> throw new IllegalStateException(message.get("text"));
+                }
+            }
+            stop(worker);
+        } catch (InterruptedException e) {
+            worker.kill();
+            Thread.currentThread().interrupt();
+        }
+        throw new CancellationException();
+    }
+
+    /** Waits for the job's last message, so that the next job does not take it for its own. */
+    private static void stop(WorkerProcess worker) throws InterruptedException {
+        worker.send(new Message(Message.Type.CANCEL, Map.of()));
+        for (long start = System.nanoTime(); System.nanoTime() - start < PATIENCE_NANOS; ) {
+            Message message = worker.poll(POLL_MILLISECONDS);
+            if (message != null
+                    && message.type() != Message.Type.PROGRESS
+                    && message.type() != Message.Type.ROW) {
+                return;
+            }
+        }
+        worker.kill();
+    }
+}

@@ -1,0 +1,101 @@
+package org.phaseless;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.phaseless.api.Outcome;
+import org.phaseless.api.Runner;
+import org.phaseless.image.NdArray;
+import org.phaseless.io.ArrayFiles;
+import org.phaseless.io.OutputFiles;
+import org.phaseless.math.Vectors;
+import org.phaseless.prior.Priors;
+
+/** Data and helpers that many tests share. */
+public final class Fixtures {
+    private Fixtures() {}
+
+    /** A file of the shared data set. The test is skipped where that is not beside the checkout. */
+    public static Path shared(String name) {
+        Path path = Path.of("../shared/data", name);
+        assumeTrue(Files.exists(path), "Skipped, as " + path + " is absent.");
+        return path;
+    }
+
+    public static float[] gaussian(int size, long seed) {
+        return Vectors.gaussian(new float[size], new SplittableRandom(seed));
+    }
+
+    public static NdArray gaussian(boolean complex, long seed, int... shape) {
+        int size = NdArray.size(shape);
+        return new NdArray(
+                NdArray.unnamed(shape),
+                gaussian(size, seed),
+                complex ? gaussian(size, ~seed) : null);
+    }
+
+    /** The first of the shipped test digits, count x 28 x 28. */
+    public static NdArray digits(int count) {
+        return NdArray.of(
+                ArrayFiles.read(Priors.resource("samples/digits.npy")).vector(0, count * 784),
+                count,
+                28,
+                28);
+    }
+
+    /** Returns |actual - expected| / |expected|. */
+    public static double relativeError(float[] actual, float[] expected) {
+        float[] difference = actual.clone();
+        Vectors.add(difference, -1, expected);
+        return Vectors.norm(difference) / Vectors.norm(expected);
+    }
+
+    /** The unit-norm error of each image in a stack of so many. */
+    public static double[] errors(NdArray found, NdArray truth, int count) {
+        int pixels = truth.real().length / count;
+        return IntStream.range(0, count)
+                .mapToDouble(i ->
+                        Vectors.directionError(
+                                found.vector(i, pixels),
+                                truth.vector(i, pixels),
+                                truth.isComplex()))
+                .toArray();
+    }
+
+    /** Runs a command with options typed as key=value, and arrays in memory. */
+    public static Outcome run(String command, String options, Map<String, NdArray> arrays) {
+        return run(command, options, arrays, Monitor.NONE);
+    }
+
+    public static Outcome run(
+            String command, String options, Map<String, NdArray> arrays, Monitor monitor) {
+        Map<String, String> all = new LinkedHashMap<>();
+        arrays.keySet().forEach(name -> all.put(name, "memory"));
+        Arrays.stream(options.split(" "))
+                .filter(pair -> !pair.isEmpty())
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> all.put(pair[0], pair[1]));
+        return Runner.run(command, all, arrays, monitor);
+    }
+
+    /** Simulates an object, and returns the arrays that reconstruct then needs. */
+    public static Map<String, NdArray> simulate(NdArray object, String options) {
+        Map<String, NdArray> arrays =
+                new HashMap<>(run("simulate", options, Map.of("input", object)).images());
+        arrays.put("input", arrays.remove("measurements"));
+        return arrays;
+    }
+
+    public static void write(NdArray array, Path file) {
+        OutputFiles files = new OutputFiles(false);
+        files.addArray(file, array);
+        files.write();
+    }
+}

@@ -1,0 +1,137 @@
+package org.phaseless.fiji;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import ij.IJ;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.phaseless.Folders;
+
+/** Real ImageJ in a folder of its own, with the built zip unpacked into it. */
+final class Host {
+    /** A Java for the host other than the build's, such as the Java 21 that Fiji ships. */
+    private static final String JAVA_HOME =
+            System.getProperty("host.java.home", System.getProperty("java.home"));
+
+    static final Path FOLDER = Path.of("target/host with space").toAbsolutePath();
+
+    static {
+        try (ZipFile zip = new ZipFile("target/phaseless-fiji.zip")) {
+            Folders.delete(FOLDER);
+            for (ZipEntry entry :
+                    zip.stream().filter(candidate -> !candidate.isDirectory()).toList()) {
+                Path file = FOLDER.resolve(entry.getName());
+                Files.createDirectories(file.getParent());
+                Files.copy(zip.getInputStream(entry), file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Host() {}
+
+    /** Runs a macro file in batch mode, and returns what it printed. */
+    static String macro(boolean display, Path macro, Path folder)
+            throws IOException, InterruptedException {
+        return java(
+                display,
+                jarOf(IJ.class),
+                folder,
+                "ij.ImageJ",
+                "-port0",
+                "-batch",
+                macro.toString(),
+                folder.toString());
+    }
+
+    /**
+     * Runs a test's own class inside a host that has ImageJ, the plugin jar and the given
+     * libraries.
+     */
+    static String program(Class<?> main, Path folder, Class<?>... libraries)
+            throws IOException, InterruptedException {
+        String classPath =
+                Stream.concat(
+                                Stream.of(
+                                        jarOf(IJ.class),
+                                        FOLDER.resolve("plugins/Phaseless_.jar").toString()),
+                                Arrays.stream(libraries).map(Host::jarOf))
+                        .collect(Collectors.joining(File.pathSeparator));
+        // From source, so that the host's Java compiles it, whichever that is.
+        return java(
+                true,
+                classPath,
+                folder,
+                Path.of("src/test/java", main.getName().replace('.', '/') + ".java")
+                        .toAbsolutePath()
+                        .toString(),
+                folder.toString());
+    }
+
+    private static String java(boolean display, String classPath, Path folder, String... arguments)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>();
+        if (display) {
+            assumeTrue(
+                    Files.isExecutable(Path.of("/usr/bin/xvfb-run")),
+                    "Skipped, as xvfb-run is not installed.");
+            command.addAll(List.of("xvfb-run", "-a", "-s", "-screen 0 1280x900x24"));
+        }
+        Path temporary = Files.createDirectories(folder.resolve("tmp"));
+        command.addAll(
+                List.of(
+                        Path.of(JAVA_HOME, "bin/java").toString(),
+                        "-Djava.awt.headless=" + !display,
+                        "-Dplugins.dir=" + FOLDER,
+                        "-Duser.home=" + folder,
+                        "-Djava.io.tmpdir=" + temporary,
+                        "-Dphaseless.java.home=" + System.getProperty("java.home"),
+                        "-cp",
+                        classPath));
+        command.addAll(List.of(arguments));
+        String output = run(command, folder);
+        assertThat(temporary.toFile().list())
+                .as("temporary files")
+                .noneMatch(name -> name.startsWith("phaseless"));
+        return output;
+    }
+
+    static String run(List<String> command, Path folder) throws IOException, InterruptedException {
+        Path log = Files.createTempFile(folder, "log", ".txt");
+        Process process =
+                new ProcessBuilder(command)
+                        .directory(folder.toFile())
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile())
+                        .start();
+        if (!process.waitFor(3, TimeUnit.MINUTES)) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+        }
+        int status = process.waitFor();
+        assertThat(status).as(Files.readString(log)).isZero();
+        return Files.readString(log);
+    }
+
+    private static String jarOf(Class<?> type) {
+        try {
+            return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI())
+                    .toString();
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

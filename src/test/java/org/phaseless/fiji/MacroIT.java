@@ -1,0 +1,178 @@
+package org.phaseless.fiji;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import net.imglib2.RandomAccessibleInterval;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.phaseless.Fixtures;
+import org.phaseless.api.Result;
+import org.phaseless.image.CalibratedImage;
+import org.phaseless.image.NdArray;
+import org.phaseless.io.ArrayFiles;
+
+/** Macros in real ImageJ, with the packaged plugin and its worker. */
+class MacroIT {
+    @TempDir Path folder;
+
+    private String example(boolean display, String name) throws IOException, InterruptedException {
+        return Host.macro(display, Host.FOLDER.resolve("macros/Phaseless").resolve(name), folder);
+    }
+
+    private String macro(boolean display, String text) throws IOException, InterruptedException {
+        return Host.macro(display, Files.writeString(folder.resolve("test.ijm"), text), folder);
+    }
+
+    @Test
+    void theExamplesRun() throws IOException, InterruptedException {
+        assertThat(new File("macros").list())
+                .containsExactlyInAnyOrder(
+                        "Digits.ijm", "Simulate_And_Recover.ijm", "Headless.ijm");
+        assertThat(example(true, "Digits.ijm")).contains("digits-result is good");
+        assertThat(example(true, "Simulate_And_Recover.ijm"))
+                .containsPattern(
+                        "discs-result is good; its pixels are 0.5 \\S+, and the small disc's mean"
+                                + " is 2.0");
+        assertThat(example(false, "Headless.ijm")).contains("cells-result.tif is good");
+        assertThat(ArrayFiles.read(folder.resolve("cells-result.tif")).axes().getLast().step())
+                .isEqualTo(0.25);
+    }
+
+    @Test
+    void batchModeGivesOrdinaryImagesAndATableOfItsOwn() throws IOException, InterruptedException {
+        assertThat(
+                        macro(
+                                true,
+                                """
+                                setBatchMode(true);
+                                run("Phaseless Open Sample...", "sample=cells title=[=my cells]");
+                                masks = "=my cells-masks";
+                                run("Phaseless Reconstruct...", "instrument=coded masks=&masks");
+                                getDimensions(width, height, channels, slices, frames);
+                                print(getTitle(), width, channels, isOpen("=my cells-measurements-misfit"), isOpen("Results"));
+                                print(Table.getString("title", 0, "Phaseless"), Table.getString("verdict", 0, "Phaseless"));
+                                """))
+                .contains(
+                        "=my cells-measurements-result 128 2 1 0", "'=my cells-measurements good");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFailureSaysWhyAndAbortsTheMacro(boolean display)
+            throws IOException, InterruptedException {
+        String start =
+                display
+                        ? "run(\"Phaseless Reconstruct...\", "
+                        : "call(\"org.phaseless.fiji.Phaseless.run\", \"reconstruct\", ";
+        String output =
+                macro(
+                        display,
+                        "newImage(\"y\", \"32-bit ramp\", 8, 8, 1);\n"
+                                + start
+                                + "\"instrument=coded masks=y method=atuo\");\n"
+                                + "print(\"went on\");");
+        assertThat(output).contains("one of auto, mprg").doesNotContain("went on", "Exception");
+    }
+
+    @Test
+    void aTitleThatIsAlsoAFileIsRefused() throws IOException, InterruptedException {
+        Fixtures.write(Fixtures.gaussian(false, 1, 8, 8), folder.resolve("y.npy"));
+        assertThat(
+                        macro(
+                                true,
+                                "newImage(\"y.npy\", \"32-bit ramp\", 8, 8, 1); run(\"Phaseless"
+                                        + " Simulate...\", \"input=y.npy instrument=coded\");"))
+                .contains("both a window's title and a file");
+    }
+
+    @Test
+    void theSameSeedGivesTheSameImageFromAllFourFrontEnds()
+            throws IOException, InterruptedException {
+        Map<String, NdArray> arrays =
+                Fixtures.simulate(
+                        Fixtures.digits(2),
+                        "instrument=matrix rows=200 response=tanh unit-norm=true noise=0.01");
+        arrays.forEach((name, array) -> Fixtures.write(array, folder.resolve(name + ".tif")));
+        Result result =
+                org.phaseless.api.Phaseless.reconstruct(CalibratedImage.real(arrays.get("input")))
+                        .with("instrument", "matrix")
+                        .with("matrix", CalibratedImage.real(arrays.get("matrix")))
+                        .with("prior", "digits")
+                        .with("seed", 5)
+                        .run();
+
+        Host.run(
+                List.of(
+                        Path.of("bin/phaseless").toAbsolutePath().toString(),
+                        "reconstruct",
+                        "--input",
+                        "input.tif",
+                        "--instrument",
+                        "matrix",
+                        "--matrix",
+                        "matrix.tif",
+                        "--prior",
+                        "digits",
+                        "--seed",
+                        "5",
+                        "--output",
+                        "cli.npy"),
+                folder);
+        macro(
+                true,
+                """
+                open(getArgument() + "/matrix.tif");
+                rename("A");
+                open(getArgument() + "/input.tif");
+                run("Phaseless Reconstruct...", "instrument=matrix matrix=A prior=digits seed=5");
+                saveAs("Tiff", getArgument() + "/macro.tif");
+                """);
+        String scripted =
+                Host.program(
+                        SciJavaScript.class,
+                        folder,
+                        org.scijava.Context.class,
+                        org.scijava.parsington.ExpressionParser.class,
+                        RandomAccessibleInterval.class);
+
+        assertThat(scripted).contains("verdict good", "x 0.25 um", "operator [12, 10, 6] x 0.5 mm");
+        for (String name : List.of("cli.npy", "macro.tif", "scijava.tif")) {
+            assertThat(ArrayFiles.read(folder.resolve(name)).real())
+                    .as(name)
+                    .isEqualTo(CalibratedImage.toArray(result.real()).real());
+        }
+    }
+
+    @Test
+    void aUserGoesThroughTheDialogs() throws IOException, InterruptedException {
+        assertThat(Host.program(DialogWalk.class, folder))
+                .contains(
+                        "shown [input, instrument, matrix, prior, response, method]",
+                        "for coded [input, instrument, masks, prior, response, method]",
+                        "run(\"Phaseless Open Sample...\", \"sample=digits\");",
+                        "run(\"Phaseless Reconstruct...\", \"input=digits-measurements"
+                                + " instrument=matrix matrix=digits-matrix prior=digits title=[my"
+                                + " digits]\");",
+                        "active my digits-result good",
+                        "replayed the same: true",
+                        "cancelled without a window: true",
+                        "worker was killed",
+                        "after the kill: good");
+        long worker = Long.parseLong(Files.readString(folder.resolve("worker.pid")));
+        assertThat(
+                        ProcessHandle.of(worker)
+                                .map(ProcessHandle::onExit)
+                                .orElse(CompletableFuture.completedFuture(null)))
+                .as("the worker ends with its host")
+                .succeedsWithin(java.time.Duration.ofMinutes(1));
+    }
+}

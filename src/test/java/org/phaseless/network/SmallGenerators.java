@@ -1,0 +1,93 @@
+package org.phaseless.network;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.phaseless.Fixtures;
+import org.phaseless.image.NdArray;
+import org.tensorflow.Graph;
+import org.tensorflow.Operand;
+import org.tensorflow.ndarray.Shape;
+import org.tensorflow.op.Ops;
+import org.tensorflow.op.core.Placeholder;
+import org.tensorflow.proto.DataType;
+import org.tensorflow.proto.MetaGraphDef;
+import org.tensorflow.proto.SignatureDef;
+import org.tensorflow.proto.TensorInfo;
+import org.tensorflow.types.TFloat32;
+
+/** Writes generators with random weights and any layers. */
+final class SmallGenerators {
+    private static final int LATENT = 8;
+
+    private SmallGenerators() {}
+
+    /**
+     * Saves a generator whose dense layer gives a 5 x 6 x 4 image, on which the given layers
+     * follow.
+     */
+    static void save(
+            Path folder, int batch, BiFunction<Ops, Operand<TFloat32>, Operand<TFloat32>> layers)
+            throws IOException {
+        try (Graph graph = new Graph()) {
+            Ops tf = Ops.create(graph);
+            Operand<TFloat32> z =
+                    tf.withName("z")
+                            .placeholder(
+                                    TFloat32.class, Placeholder.shape(Shape.of(batch, LATENT)));
+            tf.withName("image")
+                    .identity(
+                            layers.apply(
+                                    tf,
+                                    tf.reshape(
+                                            tf.linalg.matMul(z, weights(tf, LATENT, 120)),
+                                            tf.array(batch, 5, 6, 4))));
+            TensorInfo.Builder input =
+                    TensorInfo.newBuilder().setName("z:0").setDtype(DataType.DT_FLOAT);
+            List.of(batch, LATENT)
+                    .forEach(size -> input.getTensorShapeBuilder().addDimBuilder().setSize(size));
+            MetaGraphDef.Builder meta =
+                    MetaGraphDef.newBuilder()
+                            .setGraphDef(graph.toGraphDef())
+                            .putSignatureDef(
+                                    "serving_default",
+                                    SignatureDef.newBuilder()
+                                            .putInputs("z", input.build())
+                                            .putOutputs(
+                                                    "image",
+                                                    TensorInfo.newBuilder()
+                                                            .setName("image:0")
+                                                            .setDtype(DataType.DT_FLOAT)
+                                                            .build())
+                                            .build());
+            meta.getMetaInfoDefBuilder().addTags("serve");
+            Files.write(
+                    folder.resolve("saved_model.pb"),
+                    org.tensorflow.proto.SavedModel.newBuilder()
+                            .addMetaGraphs(meta)
+                            .build()
+                            .toByteArray());
+        }
+    }
+
+    static Operand<TFloat32> weights(Ops tf, int... shape) {
+        try (TFloat32 tensor =
+                TensorFlowSessions.tensor(
+                        Fixtures.gaussian(NdArray.size(shape), shape.length), shape)) {
+            return tf.constantOf(tensor);
+        }
+    }
+
+    static Operand<TFloat32> convolve(
+            Ops tf, Operand<TFloat32> x, int size, int channels, long stride, String padding) {
+        Operand<TFloat32> sums =
+                tf.nn.conv2d(
+                        x,
+                        weights(tf, size, size, (int) x.shape().get(3), channels),
+                        List.of(1L, stride, stride, 1L),
+                        padding);
+        return tf.nn.biasAdd(sums, weights(tf, channels));
+    }
+}
