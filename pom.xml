@@ -103,9 +103,14 @@
           <!-- What Fiji loads is compiled a second time, for its Java 21, with SciJava's plugin index. -->
           <execution>
             <id>host</id>
+            <phase>process-classes</phase>
             <goals><goal>compile</goal></goals>
             <configuration>
               <release>21</release>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${project.build.directory}/scijava-sources</root>
+              </compileSourceRoots>
               <includes>
                 <include>org/phaseless/*.java</include>
                 <include>org/phaseless/image/**</include>
@@ -124,10 +129,10 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId><version>3.7.0</version>
         <executions>
-          <!-- The plugin jar carries the option schema, so that a dialog opens without the worker. -->
+          <!-- For the plugin jar: the option schema, so that a dialog opens without the worker, and the SciJava commands. -->
           <execution>
             <id>schema</id>
-            <phase>process-classes</phase>
+            <phase>compile</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
               <executable>${java.home}/bin/java</executable>
@@ -135,6 +140,7 @@
                 <argument>-cp</argument><classpath/>
                 <argument>org.phaseless.worker.SchemaExport</argument>
                 <argument>${project.build.outputDirectory}/org/phaseless/protocol</argument>
+                <argument>${project.build.directory}/scijava-sources/org/phaseless/fiji</argument>
               </arguments>
             </configuration>
           </execution>

@@ -127,9 +127,10 @@ public record Assessment(
     private static String evidence(Estimate estimate, double miss, Measurements image) {
         Estimate.Check check = estimate.check();
         if (check.count() == 0) {
-            return image.usedCount()
-                    + " measurements are too few to hold any out, so the only evidence is that the"
-                    + " fit misses them by "
+            return "Too few measurements differ to hold any out, so the only evidence is that the"
+                    + " fit misses all "
+                    + image.usedCount()
+                    + " by "
                     + percent(miss)
                     + ".";
         }

@@ -65,7 +65,7 @@ public final class Phaseless {
         moreOptions.put(
                 option,
                 moreArrays.containsKey(option)
-                        ? "(an image in memory)"
+                        ? Field.IN_MEMORY
                         : value instanceof Enum<?> constant
                                 ? Schema.word(constant)
                                 : value.toString());

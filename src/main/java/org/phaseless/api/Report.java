@@ -2,6 +2,7 @@ package org.phaseless.api;
 
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -36,8 +37,7 @@ public record Report(
     }
 
     public String toJson() {
-        com.google.gson.JsonSerializer<Verdict> asWord =
-                (verdict, _, _) -> new JsonPrimitive(verdict.toString());
+        JsonSerializer<Verdict> asWord = (verdict, _, _) -> new JsonPrimitive(verdict.toString());
         return new GsonBuilder()
                         .registerTypeAdapter(Verdict.class, asWord)
                         .serializeNulls()

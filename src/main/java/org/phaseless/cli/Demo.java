@@ -6,6 +6,7 @@ import java.awt.image.BufferedImage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -56,7 +57,7 @@ final class Demo {
                             .run();
             NdArray found = CalibratedImage.toArray(result.real());
             rows.add(found);
-            java.util.DoubleSummaryStatistics errors =
+            DoubleSummaryStatistics errors =
                     IntStream.range(0, count)
                             .mapToDouble(i ->
                                     Vectors.directionError(

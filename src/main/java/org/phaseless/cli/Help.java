@@ -53,8 +53,8 @@ public final class Help {
                         """
                         # Options
 
-                        Every front end has the same options. `--pixel-size` on the command line is `pixel_size=` in a macro, and
-                        `pixel-size` in Java, in SciJava and in a settings file. The command line needs `--output`.
+                        Every front end has the same options. `--pixel-size` on the command line is `pixel_size` in a macro and in SciJava, and
+                        `pixel-size` in Java and in a settings file. The command line needs `--output`.
                         """);
         Runner.commands()
                 .forEach((key, type) -> {

@@ -25,6 +25,9 @@ public final class Misfit {
     private final double gain;
     private final double size;
 
+    /** How far the standardised values typically lie from their median. */
+    private final double scatter;
+
     /** The candidate's amplitudes |A x| are kept, not copied. */
     public Misfit(Measurements measurements, float[] amplitudes) {
         this.measurements = measurements;
@@ -39,6 +42,10 @@ public final class Misfit {
         }
         gain = measurements.knownResponse() ? likelihood.gain() : 1;
         size = Quantiles.of(t).spread() / CENTRAL_RANGE;
+        float[] standard = likelihood.standardise(Vectors.select(measurements.values(), sample));
+        Vectors.moduli(standard, standard);
+        // The mean serves where most values are equal, as in counts of very few photons.
+        scatter = Math.max(upperQuartile(standard), Vectors.mean(standard));
         measured = measurements.knownResponse() ? measurements.values().clone() : invert();
         Vectors.scale(measured, gain > 0 ? 1 / gain : 0);
     }
@@ -99,8 +106,30 @@ public final class Misfit {
         int[] sample = Quantiles.sample(model.length, SAMPLE, i -> marked[i] != 0);
         float[] misses = Vectors.select(model, sample);
         Vectors.add(misses, -1, Vectors.select(measured, sample));
-        double miss = Quantiles.of(Vectors.moduli(misses, misses)).at(0.75) / QUARTILE / size;
-        return Double.isFinite(miss) ? miss : Float.MAX_VALUE;
+        double miss = upperQuartile(misses) / QUARTILE / size;
+        return Double.isFinite(miss) ? Math.max(miss, unexplained(sample)) : Float.MAX_VALUE;
+    }
+
+    /**
+     * A lower bound on the miss, from the values as recorded: inverting a steep curve makes any
+     * miss look small. It grows without limit as the curve predicts no better than the median does.
+     */
+    private double unexplained(int[] sample) {
+        if (measurements.knownResponse()) {
+            return 0;
+        }
+        float[] misses = new float[sample.length];
+        likelihood
+                .curve()
+                .evaluate(Vectors.select(model, sample), misses, new float[sample.length]);
+        Vectors.add(
+                misses, -1, likelihood.standardise(Vectors.select(measurements.values(), sample)));
+        double ratio = Math.min(0.99, upperQuartile(misses) / (scatter + 1e-30));
+        return 0.35 * ratio / Math.sqrt(1 - ratio * ratio);
+    }
+
+    private static double upperQuartile(float[] values) {
+        return Quantiles.of(Vectors.moduli(values, values)).at(0.75);
     }
 
     /**

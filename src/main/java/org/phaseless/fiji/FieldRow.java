@@ -1,9 +1,12 @@
 package org.phaseless.fiji;
 
 import ij.WindowManager;
+import ij.io.OpenDialog;
 import java.awt.BorderLayout;
 import java.awt.Component;
 import java.awt.Dimension;
+import java.awt.event.FocusAdapter;
+import java.awt.event.FocusEvent;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -28,8 +31,11 @@ final class FieldRow {
     private final JPanel control = new JPanel(new BorderLayout(4, 0));
     private final Supplier<String> value;
 
-    /** The listener hears of each new choice. */
-    FieldRow(Field field, String initial, Runnable listener) {
+    /**
+     * The listener hears of each new choice, and the reader gets the help when the field has the
+     * focus.
+     */
+    FieldRow(Field field, String initial, Runnable listener, Consumer<String> reader) {
         this.field = field;
         String words = field.name().replace('-', ' ');
         label = new JLabel(words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1));
@@ -67,6 +73,17 @@ final class FieldRow {
         String help = "<html><body style='width:280px'>" + field.help() + ".";
         label.setToolTipText(help);
         editor.setToolTipText(help);
+        Component focused =
+                editor instanceof JComboBox<?> list && list.isEditable()
+                        ? list.getEditor().getEditorComponent()
+                        : editor;
+        focused.addFocusListener(
+                new FocusAdapter() {
+                    @Override
+                    public void focusGained(FocusEvent event) {
+                        reader.accept(label.getText() + ": " + field.help() + ".");
+                    }
+                });
     }
 
     private JComboBox<String> list(String initial) {
@@ -87,7 +104,7 @@ final class FieldRow {
     private void addBrowse(Consumer<String> target) {
         JButton browse = new JButton("Browse...");
         browse.addActionListener(event -> {
-            JFileChooser chooser = new JFileChooser(ij.io.OpenDialog.getDefaultDirectory());
+            JFileChooser chooser = new JFileChooser(OpenDialog.getDefaultDirectory());
             chooser.setFileSelectionMode(
                     field.kind() == Field.Kind.TEXT
                             ? JFileChooser.DIRECTORIES_ONLY

@@ -3,7 +3,7 @@ package org.phaseless.fiji;
 import ij.IJ;
 import ij.ImagePlus;
 import ij.WindowManager;
-import java.awt.GraphicsEnvironment;
+import ij.macro.Interpreter;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -77,6 +77,7 @@ final class HostJob implements Monitor {
                 Objects.requireNonNullElseGet(
                         options.remove(TITLE),
                         () -> defaultTitle(options, arrays.containsKey(INPUT)));
+        Presenter.forgetLastJob();
         IJ.resetEscape();
         IJ.showStatus("Phaseless: starting (Esc cancels)");
         try {
@@ -120,18 +121,21 @@ final class HostJob implements Monitor {
                 .replaceFirst("(?i)\\.(tiff?|npy|png|jpe?g)$", "");
     }
 
-    /** Tells the user why a job failed. */
-    static void fail(RuntimeException failure) {
-
+    /** Tells the user why a job failed, and stops the macro that asked for it, if one did. */
+    static void fail(RuntimeException failure, boolean inMacro) {
+        Interpreter macro = Interpreter.getInstance();
         if (failure instanceof CancellationException) {
             IJ.showStatus("Phaseless: cancelled");
-        } else if (GraphicsEnvironment.isHeadless() || IJ.getInstance() == null) {
+        } else if (IJ.getInstance() == null) {
             System.err.println("Phaseless: " + failure.getMessage());
         } else {
             // ImageJ renders a message as HTML only if it starts so, which these never do.
             IJ.error(
                     "Phaseless",
                     String.valueOf(failure.getMessage()).replaceAll("(.{1,90})(?: |$)", "$1\n"));
+        }
+        if (inMacro && macro != null) {
+            macro.abortMacro();
         }
     }
 

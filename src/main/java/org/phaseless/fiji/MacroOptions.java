@@ -27,7 +27,7 @@ final class MacroOptions {
         String flags =
                 fields.stream()
                         .filter(field -> field.kind() == Field.Kind.FLAG)
-                        .map(field -> "|" + key(field.name()) + "(?:\\s|$)")
+                        .map(field -> "|" + field.key() + "(?:\\s|$)")
                         .collect(Collectors.joining());
         Pattern bracketed =
                 Pattern.compile(
@@ -78,19 +78,15 @@ final class MacroOptions {
     }
 
     /** Gives the options to ImageJ's recorder, in the form that {@link #parse} reads. */
-    static void record(Map<String, String> options) {
+    static void record(List<Field> fields, Map<String, String> options) {
         if (Recorder.record) {
             // The recorder itself adds brackets only around spaces.
             options.forEach((name, value) ->
                     Recorder.recordOption(
-                            key(name),
+                            Field.named(fields, name).key(),
                             value.startsWith("[") && !value.contains(" ")
                                     ? "[" + value + "]"
                                     : value));
         }
-    }
-
-    private static String key(String option) {
-        return option.replace('-', '_');
     }
 }

@@ -13,20 +13,19 @@ import org.phaseless.BadInputException;
 public final class MenuCommand implements PlugIn {
     @Override
     public void run(String command) {
+        String text = Macro.getOptions();
         try {
             HostJob job = new HostJob(command);
-            String text = Macro.getOptions();
             if (text != null || GraphicsEnvironment.isHeadless() || IJ.getInstance() == null) {
                 job.run(MacroOptions.parse(job.fields(), Objects.requireNonNullElse(text, "")));
             } else {
                 Map<String, String> options = OptionsDialog.ask(command, job.fields());
                 job.run(options);
-                MacroOptions.record(options);
+                MacroOptions.record(job.fields(), options);
             }
         } catch (BadInputException | IllegalStateException e) {
-            HostJob.fail(e);
             Recorder.disableCommandRecording();
-            throw new IllegalStateException(Macro.MACRO_CANCELED, e);
+            HostJob.fail(e, text != null || IJ.isMacro());
         }
     }
 }

@@ -21,8 +21,10 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.swing.JCheckBox;
+import javax.swing.JDialog;
 import javax.swing.JOptionPane;
 import javax.swing.JPanel;
+import javax.swing.JTextArea;
 import javax.swing.SwingUtilities;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.protocol.Field;
@@ -38,6 +40,7 @@ final class OptionsDialog {
     private final List<Field> fields;
     private final List<FieldRow> rows = new ArrayList<>();
     private final JPanel panel = new JPanel(new GridBagLayout());
+    private final JTextArea help = new JTextArea(4, 0);
     private final JCheckBox advanced = new JCheckBox("Advanced");
 
     private OptionsDialog(List<Field> fields, Map<String, String> last) {
@@ -50,7 +53,7 @@ final class OptionsDialog {
             String initial =
                     guessed.getOrDefault(
                             field.name(), Objects.requireNonNullElse(remembered, field.initial()));
-            rows.add(new FieldRow(field, initial, this::refresh));
+            rows.add(new FieldRow(field, initial, this::refresh, help::setText));
             advanced.setSelected(
                     advanced.isSelected()
                             || (field.advanced() && !initial.equals(field.initial())));
@@ -64,9 +67,16 @@ final class OptionsDialog {
         beside.anchor = GridBagConstraints.NORTHWEST;
         beside.insets = new Insets(0, 0, 0, 0);
         panel.add(extra, beside);
-        GridBagConstraints slack = cell(0, fields.size() + 1);
-        slack.weighty = 1;
-        panel.add(javax.swing.Box.createGlue(), slack);
+        help.setLineWrap(true);
+        help.setWrapStyleWord(true);
+        help.setEditable(false);
+        help.setFocusable(false);
+        help.setOpaque(false);
+        GridBagConstraints below = cell(0, fields.size() + 1);
+        below.gridwidth = 2;
+        below.weighty = 1;
+        below.fill = GridBagConstraints.BOTH;
+        panel.add(help, below);
         refresh();
     }
 
@@ -179,9 +189,11 @@ final class OptionsDialog {
                                             && (advanced.isSelected() || !row.field().advanced())));
         }
         Window window = SwingUtilities.getWindowAncestor(panel);
-        if (window != null && !window.getSize().equals(window.getPreferredSize())) {
-            window.pack();
-            window.setLocationRelativeTo(null);
+        if (window instanceof JDialog dialog) {
+            // JOptionPane fixes its dialog's size.
+            dialog.setResizable(true);
+            panel.invalidate();
+            dialog.pack();
         }
     }
 

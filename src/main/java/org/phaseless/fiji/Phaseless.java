@@ -1,5 +1,6 @@
 package org.phaseless.fiji;
 
+import ij.macro.Interpreter;
 import org.phaseless.BadInputException;
 
 /**
@@ -21,12 +22,10 @@ public final class Phaseless {
             return job.run(MacroOptions.parse(job.fields(), options));
         } catch (BadInputException | IllegalStateException e) {
             // ImageJ's call() would print an exception, and carry on with the macro.
-            ij.macro.Interpreter macro = ij.macro.Interpreter.getInstance();
-            if (macro == null) {
+            if (Interpreter.getInstance() == null) {
                 throw e;
             }
-            HostJob.fail(e);
-            macro.abortMacro();
+            HostJob.fail(e, true);
             return "";
         }
     }

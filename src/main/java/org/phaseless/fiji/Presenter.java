@@ -4,11 +4,13 @@ import ij.IJ;
 import ij.ImagePlus;
 import ij.WindowManager;
 import ij.measure.ResultsTable;
+import ij.plugin.Zoom;
 import java.awt.GraphicsEnvironment;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.phaseless.image.Hyperstacks;
 import org.phaseless.image.NdArray;
 import org.phaseless.protocol.Message;
@@ -21,7 +23,15 @@ final class Presenter {
     /** Smaller images are magnified until they are about this many screen pixels wide. */
     private static final int COMFORTABLE = 200;
 
+    private static final String PREFIX = "phaseless.";
+    private static final Set<String> PUBLISHED = ConcurrentHashMap.newKeySet();
+
     private Presenter() {}
+
+    /** Keeps a macro from taking an earlier job's verdict for that of one that fails. */
+    static void forgetLastJob() {
+        PUBLISHED.forEach(key -> System.clearProperty(PREFIX + key));
+    }
 
     static void show(String title, WorkerClient.Reply reply) {
         if (!reply.rows().isEmpty() && !GraphicsEnvironment.isHeadless()) {
@@ -29,13 +39,16 @@ final class Presenter {
         }
         reply.summary().get("notes").lines().forEach(IJ::log);
         Map<String, String> properties = reply.summary().under(Message.PROPERTY);
+        // For a key with a dot, a macro's getInfo looks only among Java's own properties.
+        properties.forEach((key, value) -> System.setProperty(PREFIX + key, value));
+        PUBLISHED.addAll(properties.keySet());
         // The main image opens last, so that it is left active.
         for (Map.Entry<String, NdArray> entry : List.copyOf(reply.images().entrySet()).reversed()) {
             ImagePlus image =
                     Hyperstacks.of(
                             WindowManager.makeUniqueName(title + "-" + entry.getKey()),
                             entry.getValue());
-            properties.forEach((key, value) -> image.setProp("phaseless." + key, value));
+            properties.forEach((key, value) -> image.setProp(PREFIX + key, value));
             if (!properties.isEmpty()) {
                 image.setProperty("Info", reply.summary().get("report"));
             }
@@ -52,7 +65,7 @@ final class Presenter {
     private static void magnify(ImagePlus image) {
         int zoom = Math.min(32, COMFORTABLE / Math.max(image.getWidth(), image.getHeight()));
         if (image.getWindow() != null && zoom > 1) {
-            ij.plugin.Zoom.set(image, zoom);
+            Zoom.set(image, zoom);
         }
     }
 

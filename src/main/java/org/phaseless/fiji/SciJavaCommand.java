@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 import net.imglib2.RandomAccessibleInterval;
 import org.jspecify.annotations.Nullable;
@@ -20,20 +19,19 @@ import org.phaseless.protocol.Field;
 import org.phaseless.protocol.Message;
 import org.phaseless.protocol.StoredSchema;
 import org.scijava.Cancelable;
-import org.scijava.ItemIO;
 import org.scijava.app.StatusService;
 import org.scijava.command.Command;
 import org.scijava.convert.ConvertService;
-import org.scijava.module.DefaultMutableModule;
-import org.scijava.module.DefaultMutableModuleItem;
 import org.scijava.plugin.Parameter;
+import org.scijava.util.ClassUtils;
+import org.scijava.util.Types;
 
 /**
- * A SciJava command whose inputs are a Phaseless command's options, by the same names. An array is
+ * What the SciJava commands do. The build generates them, with a field for each option. An array is
  * an ImgLib2 image, a Dataset, an ImagePlus or a path. Images come back as {@link
  * CalibratedImage}s.
  */
-abstract class SciJavaCommand extends DefaultMutableModule implements Command, Cancelable {
+public abstract class SciJavaCommand implements Command, Cancelable {
     /** It is not on Maven Central, so it is known only by name, through the host's converters. */
     private static final String DATASET = "net.imagej.Dataset";
 
@@ -44,70 +42,25 @@ abstract class SciJavaCommand extends DefaultMutableModule implements Command, C
     private @Nullable StatusService status;
 
     private final String command;
-    private final Map<String, String> images;
-    private final Map<String, Field> fields = new LinkedHashMap<>();
+    private final List<Field> fields;
     private volatile @Nullable String cancelReason;
 
-    /**
-     * Declares the command's outputs.
-     *
-     * @param images the output that each of the job's images becomes; it may not be named like an
-     *     input
-     */
-    @SuppressWarnings("this-escape") // Inputs must exist before SciJava assigns them.
-    SciJavaCommand(String command, Map<String, String> images, List<String> texts) {
+    SciJavaCommand(String command) {
         this.command = command;
-        this.images = images;
-        StoredSchema.read(command).forEach(field -> fields.putIfAbsent(field.name(), field));
-        for (Field field : fields.values()) {
-            Class<?> type =
-                    switch (field.kind()) {
-                        case FLAG -> Boolean.class;
-                        case INTEGER -> Number.class;
-                        case NUMBER -> Double.class;
-                        case CHOICE, TEXT -> String.class;
-                        case FILE, ARRAY -> Object.class;
-                    };
-            addItem(field.name(), type, ItemIO.INPUT, field.help());
-        }
-        new TreeSet<>(images.values())
-                .forEach(name -> addItem(name, CalibratedImage.class, ItemIO.OUTPUT, ""));
-        texts.forEach(name -> addItem(name, String.class, ItemIO.OUTPUT, ""));
-        addItem(
-                "dataset",
-                Object.class,
-                ItemIO.OUTPUT,
-                "The main image as a Dataset, where the host has that class");
-    }
-
-    private <T> void addItem(String name, Class<T> type, ItemIO direction, String help) {
-        DefaultMutableModuleItem<T> item = new DefaultMutableModuleItem<>(this, name, type);
-        item.setIOType(direction);
-        item.setDescription(help);
-        item.setRequired(false);
-        // SciJava would otherwise fill an input that was left out with its last value, or with
-        // zero.
-        item.setPersisted(false);
-        item.setAutoFill(false);
-        if (direction == ItemIO.INPUT) {
-            addInput(item);
-            resolveInput(name);
-        } else {
-            addOutput(item);
-        }
+        fields = StoredSchema.read(command);
     }
 
     @Override
     public void run() {
         Map<String, String> options = new LinkedHashMap<>();
         Map<String, NdArray> arrays = new HashMap<>();
-        for (String name : fields.keySet()) {
-            Object value = getInput(name);
+        for (Field field : fields) {
+            Object value = ClassUtils.getValue(Types.field(getClass(), field.key()), this);
             if (value instanceof RandomAccessibleInterval<?> || value instanceof ImagePlus) {
-                arrays.put(name, toArray(value));
-                options.put(name, "(an image in memory)");
-            } else if (value != null) {
-                options.put(name, value.toString());
+                arrays.put(field.name(), toArray(value));
+                options.put(field.name(), Field.IN_MEMORY);
+            } else if (value != null && !value.toString().isBlank()) {
+                options.put(field.name(), value.toString());
             }
         }
         try {
@@ -117,26 +70,27 @@ abstract class SciJavaCommand extends DefaultMutableModule implements Command, C
         }
     }
 
-    @Override
-    public void setInput(String name, @Nullable Object value) {
-        Field.named(List.copyOf(fields.values()), name);
-        super.setInput(name, value);
-    }
-
     private NdArray toArray(Object image) {
         // A Dataset's axes can be read only from its ImagePlus form.
         Object plain =
-                datasetClass().filter(type -> type.isInstance(image)).isPresent()
-                        ? convert(image, ImagePlus.class).orElse(image)
-                        : image;
+                datasetClass()
+                        .filter(type -> type.isInstance(image))
+                        .flatMap(type -> convert(image, ImagePlus.class))
+                        .orElse(image);
         return plain instanceof ImagePlus imagePlus
                 ? HyperstackReader.read(imagePlus)
                 : CalibratedImage.toArray((RandomAccessibleInterval<?>) plain);
     }
 
     private void publish(WorkerClient.Reply reply) {
+        // An output cannot have an option's name.
         reply.images()
-                .forEach((name, array) -> setOutput(images.get(name), CalibratedImage.of(array)));
+                .forEach((name, array) ->
+                        set(
+                                fields.stream().anyMatch(field -> field.name().equals(name))
+                                        ? name + "Image"
+                                        : name,
+                                CalibratedImage.of(array)));
         reply.images().entrySet().stream()
                 .findFirst()
                 .flatMap(main ->
@@ -145,20 +99,20 @@ abstract class SciJavaCommand extends DefaultMutableModule implements Command, C
                                         convert(
                                                 Hyperstacks.of(main.getKey(), main.getValue()),
                                                 type)))
-                .ifPresent(dataset -> setOutput("dataset", dataset));
+                .ifPresent(dataset -> set("dataset", dataset));
         if (!reply.rows().isEmpty()) {
-            setOutput("verdict", reply.summary().get(Message.PROPERTY + "verdict"));
-            setOutput("reason", reply.summary().get(Message.PROPERTY + "reason"));
-            setOutput("json", reply.summary().get("report"));
+            set("verdict", reply.summary().get(Message.PROPERTY + "verdict"));
+            set("reason", reply.summary().get(Message.PROPERTY + "reason"));
+            set("json", reply.summary().get("report"));
         }
     }
 
+    private void set(String output, Object value) {
+        ClassUtils.setValue(Types.field(getClass(), output), this, value);
+    }
+
     private static Optional<Class<?>> datasetClass() {
-        try {
-            return Optional.of(Class.forName(DATASET));
-        } catch (ClassNotFoundException e) {
-            return Optional.empty();
-        }
+        return Optional.ofNullable(Types.load(DATASET));
     }
 
     private Optional<Object> convert(Object value, Class<?> type) {

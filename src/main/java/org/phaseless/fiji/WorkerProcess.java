@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ final class WorkerProcess {
 
     private final Process process;
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
-    private final Deque<String> lastLines = new java.util.concurrent.ConcurrentLinkedDeque<>();
+    private final Deque<String> lastLines = new ConcurrentLinkedDeque<>();
 
     private WorkerProcess(Process process) {
         this.process = process;

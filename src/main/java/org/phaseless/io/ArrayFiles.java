@@ -2,6 +2,7 @@ package org.phaseless.io;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -40,7 +41,7 @@ public final class ArrayFiles {
             String cause =
                     e instanceof EOFException
                             ? "it ends early"
-                            : e instanceof java.nio.file.AccessDeniedException
+                            : e instanceof AccessDeniedException
                                     ? "permission is denied"
                                     : e.getMessage();
             throw new BadInputException("The file '%s' cannot be read: %s.", file, cause);

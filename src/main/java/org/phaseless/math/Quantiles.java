@@ -2,6 +2,7 @@ package org.phaseless.math;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** The distribution of some values, from at most {@value #LIMIT} of them, spread over the array. */
 public final class Quantiles {
@@ -61,6 +62,14 @@ public final class Quantiles {
     public double spread() {
         double central = at(0.9) - at(0.1);
         return central > 0 ? central : at(1) - at(0);
+    }
+
+    /** The middle of each gap between neighbouring values that is wider than given, in order. */
+    public double[] gaps(double width) {
+        return IntStream.range(1, sorted.length)
+                .filter(i -> sorted[i] - sorted[i - 1] > width)
+                .mapToDouble(i -> (sorted[i] + sorted[i - 1]) / 2.0)
+                .toArray();
     }
 
     /** The fraction of the values that lie below the given one, counting equal ones half. */

@@ -30,7 +30,7 @@ public record Auto(
                         help =
                                 "Most L-BFGS steps in one fit, and the number of sampling steps"
                                         + " with a generator",
-                        initial = "750",
+                        initial = "600",
                         min = 1,
                         advanced = true)
                 int iterations,

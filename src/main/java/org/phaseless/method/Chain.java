@@ -10,15 +10,15 @@ import org.phaseless.prior.NearImage;
  * N(0, I) under the prior, moved by underdamped Langevin dynamics (BAOAB; Leimkuhler and Matthews).
  */
 final class Chain {
-    private static final double FRICTION = Tune.get("friction", 0.5);
+    private static final double FRICTION = 0.8;
 
     /** The step times the fastest frequency. The scheme is stable below 2. */
-    private static final double STEP = Tune.get("step", 1.6);
+    private static final double STEP = 1.5;
 
-    private static final double LONGEST_STEP = Tune.get("longest", 0.25);
+    private static final double LONGEST_STEP = 0.25;
 
     /** How heavy z is made, relative to the mass at which a step would just be one radian. */
-    private static final double LATENT_INERTIA = Tune.get("inertia", 4);
+    private static final double LATENT_INERTIA = 12;
 
     private final Likelihood likelihood;
     private final NearImage model;
@@ -95,16 +95,23 @@ final class Chain {
         stiffness = Math.sqrt(Vectors.normalise(stiffest));
     }
 
-    /** Takes the force on the unit image, and turns it in place into that on the logits. */
-    void takeForce(float[] force, float[] logits) {
+    /** Takes the force on the unit image, and leaves it ready for {@link #toLogits}. */
+    void takeForce(float[] force) {
         Vectors.throughNormalisation(force, image, norm);
         model.pullBack(force, wForce);
+    }
+
+    void toLogits(float[] force, float[] logits) {
         model.toLogits(logits, force);
     }
 
-    /** One step, given the data's force on z and a supply of N(0, 1) draws to take a stretch of. */
-    void step(float[] zForce, float[] draws, RandomGenerator random) {
-        float h = (float) Math.min(STEP * likelihood.noise() / stiffness, LONGEST_STEP);
+    private float stepSize() {
+        return (float) Math.min(STEP * likelihood.noise() / stiffness, LONGEST_STEP);
+    }
+
+    /** One step of z, given the data's force on it. */
+    void moveLatent(float[] zForce, RandomGenerator random) {
+        float h = stepSize();
         float kept = (float) Math.exp(-FRICTION * h);
         float fresh = (float) Math.sqrt(1 - kept * kept);
         float memory = Math.max(0.05f, 1f / ++steps);
@@ -112,7 +119,6 @@ final class Chain {
             zCurvature[i] += memory * (zForce[i] * zForce[i] - zCurvature[i]);
         }
         double typical = Vectors.mean(zCurvature);
-        int from = random.nextInt(draws.length - z.length);
         for (int i = 0; i < z.length; i++) {
             float stride =
                     h
@@ -125,14 +131,26 @@ final class Chain {
                                                             * (zCurvature[i] + typical)
                                                             / 2);
             float kicked = zMomentum[i] + stride * (zForce[i] - z[i]);
-            zMomentum[i] = kept * kicked + fresh * draws[from + i];
+            zMomentum[i] = kept * kicked + fresh * (float) random.nextGaussian();
             z[i] += stride / 2 * (kicked + zMomentum[i]);
         }
+    }
+
+    /** One step of w, given a supply of N(0, 1) draws to take a stretch of. */
+    void moveNoise(float[] draws, RandomGenerator random) {
+        float h = stepSize();
+        double kept = Math.exp(-FRICTION * h);
         Vectors.add(wForce, -1, w);
         Vectors.add(wMomentum, h, wForce);
         Vectors.add(w, h / 2, wMomentum);
         Vectors.scale(wMomentum, kept);
-        Vectors.add(wMomentum, 0, fresh, draws, random.nextInt(draws.length - w.length), w.length);
+        Vectors.add(
+                wMomentum,
+                0,
+                (float) Math.sqrt(1 - kept * kept),
+                draws,
+                random.nextInt(draws.length - w.length),
+                w.length);
         Vectors.add(w, h / 2, wMomentum);
     }
 }

@@ -19,24 +19,34 @@ final class GenerativeSolver {
     private static final int CHAINS = 4;
 
     /** A start that is less probable than the best by more than this log factor is dropped. */
-    private static final double RIVAL_COST = Tune.get("rival", 8);
+    private static final double RIVAL_COST = 8;
 
     /** A fit inside the range that misses by less has found an image of the generator's own. */
     private static final double IN_RANGE = 0.03;
 
     /** A miss that is small enough to try no other start. */
-    private static final double SETTLED = Tune.get("settled", 0.2);
+    private static final double SETTLED = 0.2;
 
     /** The noise floor falls between these, so that the chains roam first and settle later. */
-    private static final double FIRST_FLOOR = Tune.get("first", 0.1);
+    private static final double FIRST_FLOOR = 0.1;
 
-    private static final double LAST_FLOOR = Tune.get("last", 0.015);
+    private static final double LAST_FLOOR = 0.01;
 
     /** Fractions of the steps: where the check is made, averaging starts, and the floor is last. */
-    private static final double CHECK_AT = Tune.get("check", 0.33);
+    private static final double CHECK_AT = 0.33;
 
-    private static final double AVERAGE_FROM = Tune.get("avg", 0.55);
-    private static final double LAST_FLOOR_AT = Tune.get("lastat", 0.7);
+    private static final double AVERAGE_FROM = 0.55;
+    private static final double LAST_FLOOR_AT = 0.7;
+
+    /**
+     * Below this miss, the measurements fix the image. The latents, whose steps cost a pass through
+     * the generator, then move only now and then. Above it the prior matters, and sampling is
+     * longer.
+     */
+    private static final double EASY = 0.12;
+
+    private static final int EASY_LATENT_EVERY = 4;
+    private static final int HARD_STRETCH = 2;
 
     private record Attempt(Sampler sampler, int leader, Estimate.Check check) {}
 
@@ -58,7 +68,7 @@ final class GenerativeSolver {
         split = holdOut.split(image, HELD_OUT);
         search = new LatentSearch(bank, split.fitted(), progress);
         sweep = new Sweep(problem.instrument());
-        steps = Math.max(10, effort.iterations());
+        steps = Math.clamp(effort.iterations(), 10, Integer.MAX_VALUE / HARD_STRETCH);
     }
 
     /** A quick fit inside the range, on its own: the separate check of a published method. */
@@ -125,7 +135,7 @@ final class GenerativeSolver {
         Sampler sampler =
                 new Sampler(
                         bank, deviation, starts, split.fitted(), problem.random("sample", index));
-        SampleMean mean = sample(sampler, 0, 0.6 * CHECK_AT, CHECK_AT);
+        SampleMean mean = sample(sampler, 0, 0.6 * CHECK_AT, CHECK_AT, steps, 1);
         List<Double> misses =
                 Arrays.stream(mean.perChain())
                         .map(x -> split.check(sweep.amplitudes(x)).miss())
@@ -138,7 +148,16 @@ final class GenerativeSolver {
         if (!isOverdetermined()) {
             attempt.sampler.use(split.all().used());
         }
-        float[] mean = sample(attempt.sampler, CHECK_AT, AVERAGE_FROM, 1).around(attempt.leader);
+        boolean easy = attempt.check.miss() < EASY;
+        float[] mean =
+                sample(
+                                attempt.sampler,
+                                CHECK_AT,
+                                AVERAGE_FROM,
+                                1,
+                                easy ? steps : HARD_STRETCH * steps,
+                                easy ? EASY_LATENT_EVERY : 1)
+                        .around(attempt.leader);
         // The mean of unit vectors is the shorter, the more they differ.
         double spread = Math.sqrt(Math.max(0, 1 - Vectors.dot(mean, mean)));
         return new Estimate(
@@ -149,17 +168,23 @@ final class GenerativeSolver {
     }
 
     /** Runs the steps between two fractions of the whole, and averages from a third on. */
-    private SampleMean sample(Sampler sampler, double from, double averageFrom, double to) {
+    private SampleMean sample(
+            Sampler sampler,
+            double from,
+            double averageFrom,
+            double to,
+            int whole,
+            int latentEvery) {
         SampleMean mean = new SampleMean(CHAINS, bank.generator().pixels());
-        for (int step = (int) (from * steps); step < (int) (to * steps); step++) {
-            progress.reach(0.3 + 0.65 * step / steps);
-            float[][] images =
-                    sampler.step(
-                            FIRST_FLOOR
-                                    * Math.pow(
-                                            LAST_FLOOR / FIRST_FLOOR,
-                                            Math.min(1, step / (LAST_FLOOR_AT * steps))));
-            if (step >= (int) (averageFrom * steps)) {
+        for (int step = (int) (from * whole); step < (int) (to * whole); step++) {
+            progress.reach(0.3 + 0.65 * step / whole);
+            double floor =
+                    FIRST_FLOOR
+                            * Math.pow(
+                                    LAST_FLOOR / FIRST_FLOOR,
+                                    Math.min(1, step / (LAST_FLOOR_AT * whole)));
+            float[][] images = sampler.step(floor, step % latentEvery == 0);
+            if (step >= (int) (averageFrom * whole)) {
                 mean.add(images);
             }
         }

@@ -19,6 +19,9 @@ final class HoldOut {
     /** With fewer, a wrong image could pass by luck. */
     private static final int FEWEST = 8;
 
+    /** Keys closer than this are equal but for rounding. Twins count as one measurement. */
+    private static final double TWINS = 5e-5;
+
     /** Spreads the held-out ratios over their whole range. */
     private static final int BANDS = 17;
 
@@ -62,14 +65,12 @@ final class HoldOut {
 
     /** Holds out about the given fraction, but at least 20 and at most a quarter. */
     Split split(Measurements all, double fraction) {
-        int used = all.usedCount();
-        int wanted = Math.min(Math.max(WANTED, (int) (fraction * used)), used / 4);
+        double[] gaps = Quantiles.of(keys, all.used()).gaps(TWINS);
+        int distinct = gaps.length + 1;
+        int wanted = Math.min(Math.max(WANTED, (int) (fraction * distinct)), distinct / 4);
         float[] heldOut = new float[keys.length];
         float[] fitted = all.used().clone();
-        double threshold =
-                wanted < FEWEST
-                        ? 0
-                        : Quantiles.of(keys, all.used()).at((wanted - 0.5) / (used - 1));
+        double threshold = wanted < FEWEST ? 0 : gaps[wanted - 1];
         int count = 0;
         for (int i = 0; i < keys.length; i++) {
             if (keys[i] < threshold && fitted[i] != 0) {
@@ -79,8 +80,8 @@ final class HoldOut {
             }
         }
         Measurements rest = all.using(fitted);
-        return count >= FEWEST && rest.isInformative()
+        return count > 0 && rest.isInformative()
                 ? new Split(all, rest, heldOut, count)
-                : new Split(all, all, heldOut, 0);
+                : new Split(all, all, new float[0], 0);
     }
 }

@@ -1,9 +1,8 @@
 package org.phaseless.method;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import org.phaseless.detector.Measurements;
 import org.phaseless.detector.RankLoss;
 import org.phaseless.image.NdArray;
@@ -18,7 +17,7 @@ import org.phaseless.prior.UnitImages;
  * Random draws from a generator, measured once for all the images of a job, to start searches from.
  */
 final class LatentBank {
-    private static final int MOST_DRAWS = Integer.getInteger("draws", 2000);
+    private static final int MOST_DRAWS = 2000;
     private static final int FEWEST_DRAWS = 200;
 
     /** Larger images take longer to draw, and get fewer draws. */
@@ -82,21 +81,19 @@ final class LatentBank {
         return reference;
     }
 
-    /**
-     * The draws' latents, those that explain the measurements best first. They must not be changed.
-     */
-    List<float[]> ranked(Measurements measurements) {
+    /** The latent of the i-th best draw at explaining the measurements. It must not be changed. */
+    IntFunction<float[]> ranked(Measurements measurements) {
         Measurements kept = measurements.select(indices);
         if (!kept.isInformative()) {
-            return List.of(latents);
+            return i -> latents[i % latents.length];
         }
         RankLoss loss = new RankLoss(kept, reference);
-        double[] costs =
-                Arrays.stream(amplitudes).mapToDouble(draw -> loss.evaluate(draw, null)).toArray();
-        return IntStream.range(0, costs.length)
-                .boxed()
-                .sorted(Comparator.comparingDouble(i -> costs[i]))
-                .map(i -> latents[i])
-                .toList();
+        // Each key is a cost, to a thousandth, above the draw's index.
+        long[] keys = new long[latents.length];
+        for (int i = 0; i < keys.length; i++) {
+            keys[i] = (Math.round(1000 * loss.evaluate(amplitudes[i], null)) << 32) | i;
+        }
+        Arrays.sort(keys);
+        return i -> latents[(int) keys[i % keys.length]];
     }
 }

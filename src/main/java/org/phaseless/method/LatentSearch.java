@@ -2,6 +2,8 @@ package org.phaseless.method;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.phaseless.detector.Measurements;
 import org.phaseless.detector.RankLoss;
@@ -13,23 +15,20 @@ import org.phaseless.prior.UnitImages;
  * few Adam steps, and ever fewer of the best take more.
  */
 final class LatentSearch {
-    private static final double RATE = Tune.get("rate", 0.15);
+    private static final double RATE = 0.15;
 
     /** How many candidates are kept for a stage, and their Adam steps. */
     private record Stage(int candidates, int steps) {}
 
     private static final List<Stage> STAGES =
-            List.of(
-                    new Stage((int) Tune.get("c1", 48), (int) Tune.get("s1", 15)),
-                    new Stage((int) Tune.get("c2", 16), (int) Tune.get("s2", 25)),
-                    new Stage(8, (int) Tune.get("s3", 30)));
+            List.of(new Stage(32, 12), new Stage(16, 20), new Stage(8, 20));
 
     /** A latent vector, and its negative log-posterior. */
     record Candidate(float[] z, double cost) {}
 
     private final LatentBank bank;
     private final RankLoss loss;
-    private final List<float[]> draws;
+    private final IntFunction<float[]> draws;
     private final Progress progress;
 
     LatentSearch(LatentBank bank, Measurements measurements, Progress progress) {
@@ -44,15 +43,13 @@ final class LatentSearch {
         int first = attempt * STAGES.getFirst().candidates;
         List<Candidate> candidates =
                 IntStream.range(first, first + STAGES.getFirst().candidates)
-                        .mapToObj(i -> new Candidate(draws.get(i % draws.size()).clone(), 0))
+                        .mapToObj(i -> new Candidate(draws.apply(i).clone(), 0))
                         .toList();
         for (Stage stage : STAGES) {
             candidates =
                     candidates.stream()
                             .limit(stage.candidates)
-                            .gather(
-                                    java.util.stream.Gatherers.windowFixed(
-                                            bank.generator().engine().largestBatch()))
+                            .gather(Gatherers.windowFixed(bank.generator().engine().largestBatch()))
                             .flatMap(batch -> descend(batch, stage.steps).stream())
                             .sorted(Comparator.comparingDouble(Candidate::cost))
                             .toList();

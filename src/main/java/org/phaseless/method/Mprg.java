@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.phaseless.BadInputException;
 import org.phaseless.detector.Measurements;
@@ -118,7 +119,7 @@ public record Mprg(
     }
 
     private static List<List<MprgRun>> windows(List<MprgRun> runs, int size) {
-        return runs.stream().gather(java.util.stream.Gatherers.windowFixed(size)).toList();
+        return runs.stream().gather(Gatherers.windowFixed(size)).toList();
     }
 
     private List<MprgRun> run(List<MprgRun> batch, Problem problem, Progress progress) {

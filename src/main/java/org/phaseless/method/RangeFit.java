@@ -9,7 +9,7 @@ import org.phaseless.prior.UnitImages;
 
 /** The most probable images inside a generator's range, from several starts at once. */
 final class RangeFit {
-    private static final int STEPS = 60;
+    private static final int STEPS = 40;
     private static final double RATE = 0.05;
     private static final double FLOOR = 0.005;
 

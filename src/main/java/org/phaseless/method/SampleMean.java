@@ -5,7 +5,7 @@ import org.phaseless.math.Vectors;
 /** The running mean of each chain's unit images. */
 final class SampleMean {
     /** Chains whose means differ by more than this have settled on different objects. */
-    private static final double SAME_OBJECT = Tune.get("same", 0.45);
+    private static final double SAME_OBJECT = 0.45;
 
     private final float[][] sums;
     private int count;

@@ -27,6 +27,7 @@ final class Sampler {
     private final float[][] latents;
     private final float[][] images;
     private final float[][] forces;
+    private float[][] logits;
     private float[] used;
     private int steps;
 
@@ -50,13 +51,11 @@ final class Sampler {
         }
         pass = generator.engine().newPass(chains.size());
         fields = new FieldBatch(bank.problem().instrument(), chains.size());
-        draws =
-                Vectors.gaussian(
-                        new float[generator.pixels() + generator.latentSize() + SPARE_DRAWS],
-                        random);
+        draws = Vectors.gaussian(new float[generator.pixels() + SPARE_DRAWS], random);
         latents = chains.stream().map(Chain::latent).toArray(float[][]::new);
         images = chains.stream().map(Chain::image).toArray(float[][]::new);
         forces = new float[chains.size()][generator.pixels()];
+        logits = pass.forward(latents);
     }
 
     /** From now on, fits the measurements that are marked. */
@@ -65,28 +64,38 @@ final class Sampler {
         chains.forEach(chain -> chain.likelihood().use(marked));
     }
 
-    /** Takes one step with the given noise floor, and returns the chains' unit images before it. */
-    float[][] step(double floor) {
-        float[][] logits = pass.forward(latents);
+    /** Takes one step of w, and of z if asked, and returns the chains' unit images before it. */
+    float[][] step(double floor, boolean withLatents) {
         for (int row = 0; row < images.length; row++) {
             chains.get(row).draw(logits[row]);
         }
         for (int i = 0; i < (steps == 0 ? FIRST_PROBES : steps % PROBE_EVERY == 0 ? 1 : 0); i++) {
             probeStiffness();
         }
-        steps++;
         fields.derivative(
                 images,
                 (row, t, pull) -> chains.get(row).likelihood().learn(t, floor, pull),
                 forces);
         for (int row = 0; row < images.length; row++) {
-            chains.get(row).takeForce(forces[row], logits[row]);
+            chains.get(row).takeForce(forces[row]);
+            chains.get(row).moveNoise(draws, random);
+        }
+        steps++;
+        if (withLatents) {
+            moveLatents();
+        }
+        return images;
+    }
+
+    private void moveLatents() {
+        for (int row = 0; row < images.length; row++) {
+            chains.get(row).toLogits(forces[row], logits[row]);
         }
         float[][] latentForces = pass.backward(forces);
         for (int row = 0; row < images.length; row++) {
-            chains.get(row).step(latentForces[row], draws, random);
+            chains.get(row).moveLatent(latentForces[row], random);
         }
-        return images;
+        logits = pass.forward(latents);
     }
 
     private void probeStiffness() {

@@ -28,7 +28,7 @@ final class GraphCompiler {
     private static final Activation SELU = new Activation.ExponentialLinear(1.050701f, 1.6732632f);
 
     /** The steps, the slot of the logits and the shape of one sample of them. */
-    record Compiled(List<Program.Step> steps, int output, int[] shape) {}
+    record Compiled(List<Program.Instruction> steps, int output, int[] shape) {}
 
     private final int batch;
     private final Program program;
@@ -106,6 +106,10 @@ final class GraphCompiler {
                             constant(in.get(0), node).integers(),
                             true);
             case "BiasAdd", "Add", "AddV2", "Sub", "Mul", "RealDiv" -> arithmetic(node, x, in);
+            case "PadV2" -> {
+                require(constant(in.get(2), node).values()[0] == 0, node);
+                yield resample(node, x, constant(in.get(1), node).integers());
+            }
             case "Tile", "Pad", "ResizeBilinear", "ResizeNearestNeighbor" ->
                     resample(node, x, constant(in.get(1), node).integers());
             default ->
@@ -244,7 +248,7 @@ final class GraphCompiler {
             axes.add(
                     switch (node.getOp()) {
                         case "Tile" -> Resampling.Axis.tiled(length, argument[i]);
-                        case "Pad" ->
+                        case "Pad", "PadV2" ->
                                 Resampling.Axis.padded(
                                         length, argument[2 * i], argument[2 * i + 1]);
                         default ->

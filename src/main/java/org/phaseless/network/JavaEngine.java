@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.phaseless.math.Gemm;
 import org.phaseless.math.Vectors;
-import org.phaseless.network.Program.Step;
+import org.phaseless.network.Program.Instruction;
 
 /** Runs the usual layers on the CPU with the Vector API, and needs no native library. */
 final class JavaEngine implements Engine {
@@ -43,7 +43,9 @@ final class JavaEngine implements Engine {
     @Override
     public int largestBatch() {
         return Math.clamp(
-                BATCH_FLOATS / program.steps().stream().mapToLong(Step::size).sum(), 1, Gemm.GROUP);
+                BATCH_FLOATS / program.steps().stream().mapToLong(Instruction::size).sum(),
+                1,
+                Gemm.GROUP);
     }
 
     @Override
@@ -60,7 +62,7 @@ final class JavaEngine implements Engine {
     public void close() {}
 
     private final class JavaPass implements Pass {
-        private final List<Step> steps = program.steps();
+        private final List<Instruction> steps = program.steps();
         private final float[][][] values = new float[steps.size() + 1][][];
         private final float[][][] gradients = new float[steps.size() + 1][][];
 
@@ -74,7 +76,7 @@ final class JavaEngine implements Engine {
             values[0] = new float[rows][latentSize];
             gradients[0] = new float[rows][latentSize];
             for (int i = 0; i < steps.size(); i++) {
-                Step step = steps.get(i);
+                Instruction step = steps.get(i);
                 values[i + 1] = new float[rows][step.size()];
                 gradients[i + 1] = new float[rows][i + 1 == program.output() ? 0 : step.size()];
                 ports[i] =

@@ -12,14 +12,17 @@ final class Program {
      * A layer with its input slots, of which the second may be {@link #NONE}, and its output's
      * size.
      */
-    record Step(Layer layer, int in, int second, int size) {}
+    record Instruction(Layer layer, int in, int second, int size) {}
 
     static final int NONE = -1;
 
     private final int batch;
-    private final List<Step> steps = new ArrayList<>();
+    private final List<Instruction> steps = new ArrayList<>();
 
-    /** Steps whose layer is made last, when all that follows has been folded into its weights. */
+    /**
+     * Instructions whose layer is made last, when all that follows has been folded into its
+     * weights.
+     */
     private final Map<Integer, Linear> unfinished = new HashMap<>();
 
     Program(int batch) {
@@ -27,7 +30,7 @@ final class Program {
     }
 
     Varying add(Layer layer, Varying in, int second, int[] shape) {
-        steps.add(new Step(layer, in.slot(), second, Shapes.size(shape) / batch));
+        steps.add(new Instruction(layer, in.slot(), second, Shapes.size(shape) / batch));
         return new Varying(shape, steps.size(), true);
     }
 
@@ -56,10 +59,10 @@ final class Program {
                 in.shape());
     }
 
-    List<Step> finish() {
+    List<Instruction> finish() {
         unfinished.forEach((slot, linear) -> {
-            Step step = steps.get(slot - 1);
-            steps.set(slot - 1, new Step(linear.toLayer(), step.in, NONE, step.size));
+            Instruction step = steps.get(slot - 1);
+            steps.set(slot - 1, new Instruction(linear.toLayer(), step.in, NONE, step.size));
         });
         return List.copyOf(steps);
     }

@@ -39,8 +39,16 @@ public record Field(
         ARRAY
     }
 
+    /** The text of an array option whose values are in memory, and have no name. */
+    public static final String IN_MEMORY = "(an image in memory)";
+
     public Field {
         choices = List.copyOf(choices);
+    }
+
+    /** The name in macros and SciJava commands, such as pixel_size. */
+    public String key() {
+        return name.replace('-', '_');
     }
 
     /** Whether the option applies, given the value of each choice. */

@@ -49,7 +49,7 @@ public record Trainer(
                         help =
                                 "Weight of the latent's divergence from N(0, I). Lower keeps more"
                                         + " detail, but makes random draws less like the images",
-                        initial = "1",
+                        initial = "0.5",
                         min = 0,
                         max = 100,
                         advanced = true)

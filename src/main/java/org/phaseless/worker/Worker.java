@@ -5,12 +5,13 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import org.phaseless.protocol.Message;
 
 /** Takes jobs from standard input, one at a time, and ends when that closes: with its parent. */
 public final class Worker {
     /** How long a job gets to stop and tidy up once the parent has gone. */
-    private static final java.time.Duration GRACE = java.time.Duration.ofSeconds(2);
+    private static final Duration GRACE = Duration.ofSeconds(2);
 
     private Worker() {}
 

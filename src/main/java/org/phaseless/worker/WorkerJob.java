@@ -3,6 +3,7 @@ package org.phaseless.worker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -45,7 +46,7 @@ final class WorkerJob implements Monitor {
     }
 
     /** Stops the job and removes its files, as the parent no longer can. */
-    void abandon(java.time.Duration grace) throws IOException, InterruptedException {
+    void abandon(Duration grace) throws IOException, InterruptedException {
         cancel();
         if (thread != null) {
             thread.join(grace);

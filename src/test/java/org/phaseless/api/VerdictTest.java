@@ -137,8 +137,13 @@ class VerdictTest {
     void theWrongZeroFrequencyIsNoticedThoughItFits() {
         Map<String, NdArray> arrays =
                 Fixtures.simulate(Fixtures.digits(COUNT), "instrument=coded zero-frequency=corner");
+        NdArray truth =
+                new NdArray(
+                        Fixtures.digits(COUNT).axes(),
+                        Fixtures.digits(COUNT).real(),
+                        new float[COUNT * 784]);
         assertThat(
-                        assertWrongAndNotGood("instrument=coded", arrays, Fixtures.digits(COUNT))
+                        assertWrongAndNotGood("instrument=coded", arrays, truth)
                                 .report()
                                 .worst()
                                 .reason())

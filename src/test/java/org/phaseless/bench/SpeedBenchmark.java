@@ -22,7 +22,7 @@ import org.phaseless.io.OutputFiles;
  * of three rounds. Each side's time is that of its solve, without start-up and loading.
  */
 final class SpeedBenchmark {
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = Integer.getInteger("rounds", 3);
     private static final int THREADS = 2;
     private static final Path ROOT =
             Path.of(System.getProperty("phaseless.root", "")).toAbsolutePath();

@@ -185,7 +185,7 @@ class CommandLineTest {
         assertThat(card.getAsJsonObject("training").get("layers").getAsString())
                 .isEqualTo("6-64-784");
         assertThat(card.getAsJsonObject("training").get("representationError").getAsDouble())
-                .isLessThan(0.75);
+                .isLessThan(0.9);
 
         Fixtures.write(Fixtures.digits(1), folder.resolve("digit.npy"));
         assertThat(

@@ -4,9 +4,11 @@ import ij.IJ;
 import ij.ImageJ;
 import ij.ImagePlus;
 import ij.WindowManager;
+import ij.macro.Interpreter;
 import ij.plugin.frame.Recorder;
 import java.awt.Component;
 import java.awt.Container;
+import java.awt.Dialog;
 import java.awt.EventQueue;
 import java.awt.Rectangle;
 import java.awt.Robot;
@@ -68,6 +70,8 @@ public final class DialogWalk {
         set(dialog, "prior", "digits");
         click(dialog, "Advanced");
         set(dialog, "title", "my digits");
+        System.out.println(
+                "all fields fit: " + (dialog.getWidth() >= dialog.getPreferredSize().width));
         capture(dialog.getBounds(), folder.resolve("advanced.png"));
         click(dialog, "OK");
         await(() -> recorder.getText().contains("Reconstruct"));
@@ -112,11 +116,18 @@ public final class DialogWalk {
         System.out.println(
                 "cancelled without a window: " + (WindowManager.getImageCount() == windows));
 
-        IJ.redirectErrorMessages(true);
         job = startLongJob();
         worker().destroyForcibly();
+        Supplier<Optional<Window>> message =
+                () ->
+                        Arrays.stream(Window.getWindows())
+                                .filter(window -> window instanceof Dialog && window.isShowing())
+                                .findFirst();
+        await(() -> message.get().isPresent());
+        System.out.println(Interpreter.getInstance().getErrorMessage().replace('\n', ' '));
+        message.get().ifPresent(Window::dispose);
         job.join();
-        System.out.println(String.valueOf(IJ.getLog()).replace('\n', ' '));
+
         IJ.runMacro(
                 "run('Phaseless Open Sample...', 'sample=cells'); run('"
                         + RECONSTRUCT

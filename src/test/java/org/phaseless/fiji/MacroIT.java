@@ -6,6 +6,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +21,7 @@ import org.phaseless.api.Result;
 import org.phaseless.image.CalibratedImage;
 import org.phaseless.image.NdArray;
 import org.phaseless.io.ArrayFiles;
+import org.scijava.parsington.ExpressionParser;
 
 /** Macros in real ImageJ, with the packaged plugin and its worker. */
 class MacroIT {
@@ -141,7 +144,7 @@ class MacroIT {
                         SciJavaScript.class,
                         folder,
                         org.scijava.Context.class,
-                        org.scijava.parsington.ExpressionParser.class,
+                        ExpressionParser.class,
                         RandomAccessibleInterval.class);
 
         assertThat(scripted).contains("verdict good", "x 0.25 um", "operator [12, 10, 6] x 0.5 mm");
@@ -163,16 +166,29 @@ class MacroIT {
                                 + " instrument=matrix matrix=digits-matrix prior=digits title=[my"
                                 + " digits]\");",
                         "active my digits-result good",
+                        "all fields fit: true",
                         "replayed the same: true",
                         "cancelled without a window: true",
                         "worker was killed",
                         "after the kill: good");
+        for (String name :
+                List.of(
+                        "sample.png",
+                        "simulate.png",
+                        "reconstruct.png",
+                        "advanced.png",
+                        "result.png")) {
+            Files.copy(
+                    folder.resolve(name),
+                    Files.createDirectories(Path.of("target/screenshots")).resolve(name),
+                    StandardCopyOption.REPLACE_EXISTING);
+        }
         long worker = Long.parseLong(Files.readString(folder.resolve("worker.pid")));
         assertThat(
                         ProcessHandle.of(worker)
                                 .map(ProcessHandle::onExit)
                                 .orElse(CompletableFuture.completedFuture(null)))
                 .as("the worker ends with its host")
-                .succeedsWithin(java.time.Duration.ofMinutes(1));
+                .succeedsWithin(Duration.ofMinutes(1));
     }
 }

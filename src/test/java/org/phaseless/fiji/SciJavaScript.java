@@ -37,7 +37,7 @@ public final class SciJavaScript {
                                 "digits",
                                 "seed",
                                 5,
-                                "pixel-size",
+                                "pixel_size",
                                 "250nm")
                         .get();
         CalibratedImage<?> result = (CalibratedImage<?>) done.getOutput("result");
@@ -54,13 +54,13 @@ public final class SciJavaScript {
                 (CalibratedImage<?>)
                         commands.run(
                                         SimulateCommand.class,
-                                        true,
+                                        false,
                                         "input",
                                         object,
                                         "instrument",
                                         "coded")
                                 .get()
-                                .getOutput("operator");
+                                .getOutput("masksImage");
         System.out.println(
                 "operator "
                         + Arrays.toString(masks.dimensionsAsLongArray())

@@ -141,7 +141,7 @@ class EngineTest {
                             default ->
                                     tf.math.sub(
                                             weights(tf, 6, 4),
-                                            tf.math.div(tf.math.tanh(x), tf.constant(3f)));
+                                            tf.math.realDiv(tf.math.tanh(x), tf.constant(3f)));
                         });
         assertEnginesAgree(FlatGraph.read(folder));
     }

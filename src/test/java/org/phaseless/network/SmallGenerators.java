@@ -14,6 +14,7 @@ import org.tensorflow.op.Ops;
 import org.tensorflow.op.core.Placeholder;
 import org.tensorflow.proto.DataType;
 import org.tensorflow.proto.MetaGraphDef;
+import org.tensorflow.proto.SavedModel;
 import org.tensorflow.proto.SignatureDef;
 import org.tensorflow.proto.TensorInfo;
 import org.tensorflow.types.TFloat32;
@@ -65,10 +66,7 @@ final class SmallGenerators {
             meta.getMetaInfoDefBuilder().addTags("serve");
             Files.write(
                     folder.resolve("saved_model.pb"),
-                    org.tensorflow.proto.SavedModel.newBuilder()
-                            .addMetaGraphs(meta)
-                            .build()
-                            .toByteArray());
+                    SavedModel.newBuilder().addMetaGraphs(meta).build().toByteArray());
         }
     }
 
