@@ -80,9 +80,9 @@ public final class SchemaExport {
 
                 import org.phaseless.image.CalibratedImage;
                 import org.scijava.ItemIO;
-                import Command;
-                import Parameter;
-                import Plugin;
+                import org.scijava.command.Command;
+                import org.scijava.plugin.Parameter;
+                import org.scijava.plugin.Plugin;
 
                 /** Generated from the option schema. The menus come from plugins.config. */
                 @Plugin(type = Command.class, name = "phaseless.%2$s", headless = true)
