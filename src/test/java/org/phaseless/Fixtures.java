@@ -1,8 +1,5 @@
 package org.phaseless;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,13 +18,6 @@ import org.phaseless.prior.Priors;
 /** Data and helpers that many tests share. */
 public final class Fixtures {
     private Fixtures() {}
-
-    /** A file of the shared data set. The test is skipped where that is not beside the checkout. */
-    public static Path shared(String name) {
-        Path path = Path.of("../shared/data", name);
-        assumeTrue(Files.exists(path), "Skipped, as " + path + " is absent.");
-        return path;
-    }
 
     public static float[] gaussian(int size, long seed) {
         return Vectors.gaussian(new float[size], new SplittableRandom(seed));

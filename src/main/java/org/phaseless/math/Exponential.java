@@ -1,5 +1,13 @@
 package org.phaseless.math;
 
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.SPECIES;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+
 /** The exponential function on whole arrays, to a relative 2e-7. */
 public final class Exponential {
     /** Arguments are clamped here, which keeps results and their squares clear of subnormals. */
@@ -14,38 +22,29 @@ public final class Exponential {
 
     private Exponential() {}
 
-    /**
-     * Sets out = exp(factor x). It is plain loops, which are quick even before the JIT vectorises
-     * them.
-     */
+    /** Sets out = exp(factor x). The arrays must differ. */
     public static void of(float factor, float[] x, float[] out) {
-        for (int i = 0; i < x.length; i++) {
-            out[i] = Math.max(-LIMIT, Math.min(factor * x[i], LIMIT));
+        if (x.length < Simd.LANES) {
+            float[] padded = new float[Simd.LANES];
+            of(factor, Arrays.copyOf(x, Simd.LANES), padded);
+            Vectors.copy(padded, out);
+            return;
         }
-        for (int i = 0; i < x.length; i++) {
-            float rounded = out[i] * LOG2_E + ROUNDER;
-            float whole = rounded - ROUNDER;
-            float r = out[i] - whole * LN2_HIGH - whole * LN2_LOW;
-            float series =
-                    1
-                            + r
-                                    * (1
-                                            + r
-                                                    * (0.5f
-                                                            + r
-                                                                    * (1 / 6f
-                                                                            + r
-                                                                                    * (1 / 24f
-                                                                                            + r
-                                                                                                    * (1
-                                                                                                                    / 120f
-                                                                                                            + r
-                                                                                                                    * (1
-                                                                                                                            / 720f))))));
-            out[i] =
-                    Float.intBitsToFloat(
-                            Float.floatToRawIntBits(series)
-                                    + (Float.floatToRawIntBits(rounded) << 23));
+        for (int i = 0; i < x.length; i += Simd.LANES) {
+            // The last vector overlaps the one before it.
+            int at = Math.min(i, x.length - Simd.LANES);
+            FloatVector clamped = fromArray(SPECIES, x, at).mul(factor).max(-LIMIT).min(LIMIT);
+            FloatVector rounded = clamped.mul(LOG2_E).add(ROUNDER);
+            FloatVector whole = rounded.sub(ROUNDER);
+            FloatVector rest = clamped.sub(whole.mul(LN2_HIGH)).sub(whole.mul(LN2_LOW));
+            FloatVector series = rest.mul(1 / 720f).add(1 / 120f);
+            series = series.mul(rest).add(1 / 24f);
+            series = series.mul(rest).add(1 / 6f);
+            series = series.mul(rest).add(0.5f);
+            series = series.mul(rest).add(1);
+            series = series.mul(rest).add(1);
+            IntVector exponent = rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23);
+            series.reinterpretAsInts().add(exponent).reinterpretAsFloats().intoArray(out, at);
         }
     }
 }

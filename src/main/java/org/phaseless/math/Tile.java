@@ -21,9 +21,6 @@ final class Tile {
 
     private final PackedMatrix matrix;
 
-    /** The rows. A short tile repeats its last one. */
-    private final float[][] in = new float[ROWS][];
-
     private final float[][] results = new float[ROWS][];
 
     /** Takes the last panel, which may be wider than what is left of a row. */
@@ -31,8 +28,11 @@ final class Tile {
 
     private final float[] sizes;
 
-    /** The inputs that are not zero in all rows; the first {@link #kept} entries count. */
-    private final int[] inputs;
+    /** For each input that is not zero in all rows: where its weights start in a panel. */
+    private final int[] offsets;
+
+    /** Those inputs, with the rows interleaved. A short tile repeats its last row. */
+    private final float[] values;
 
     private int kept;
     private int rows;
@@ -40,26 +40,37 @@ final class Tile {
     Tile(PackedMatrix matrix) {
         this.matrix = matrix;
         sizes = new float[matrix.rows()];
-        inputs = new int[matrix.rows()];
+        offsets = new int[matrix.rows()];
+        values = new float[ROWS * matrix.rows()];
     }
 
     void load(float[][] allIn, float[][] allOut, int first, int count) {
         rows = count;
         for (int row = 0; row < ROWS; row++) {
-            in[row] = allIn[first + Math.min(row, count - 1)];
+
             results[row] = allOut[first + Math.min(row, count - 1)];
         }
-        float[] a = in[0], b = in[1], c = in[2], d = in[3];
+        int last = first + count - 1;
+        float[] a = allIn[first], b = allIn[Math.min(first + 1, last)];
+        float[] c = allIn[Math.min(first + 2, last)], d = allIn[last];
         for (int k = 0; k < sizes.length; k++) {
             sizes[k] = Math.abs(a[k]) + Math.abs(b[k]) + Math.abs(c[k]) + Math.abs(d[k]);
         }
         int next = 0;
         for (int k = 0; k < sizes.length; k++) {
-            inputs[next] = k;
+            offsets[next] = k;
             // Counts without a branch, which would be mispredicted half of the time.
             next += -Float.floatToRawIntBits(sizes[k]) >>> 31;
         }
         kept = next;
+        for (int i = 0; i < next; i++) {
+            int k = offsets[i];
+            values[ROWS * i] = a[k];
+            values[ROWS * i + 1] = b[k];
+            values[ROWS * i + 2] = c[k];
+            values[ROWS * i + 3] = d[k];
+            offsets[i] = PackedMatrix.START + k * PANEL;
+        }
     }
 
     void multiply(int panel) {
@@ -83,31 +94,23 @@ final class Tile {
         for (int row = 0; row < rows; row++) {
             System.arraycopy(bias, column, out[row], to, PANEL);
             for (int i = 0; i < kept; i++) {
-                Vectors.add(
-                        out[row],
-                        to,
-                        in[row][inputs[i]],
-                        weights,
-                        PackedMatrix.START + inputs[i] * PANEL,
-                        PANEL);
+                Vectors.add(out[row], to, values[ROWS * i + row], weights, offsets[i], PANEL);
             }
         }
     }
 
     private void oneRow(float[] weights, float[] bias, int column, float[][] out, int to) {
-        float[] aIn = in[0];
         FloatVector a0 = fromArray(SPECIES, bias, column),
                 a1 = fromArray(SPECIES, bias, column + SECOND),
                 a2 = fromArray(SPECIES, bias, column + THIRD),
                 a3 = fromArray(SPECIES, bias, column + FOURTH);
         for (int i = 0; i < kept; i++) {
-            int k = inputs[i];
-            int at = PackedMatrix.START + k * PANEL;
+            int at = offsets[i];
             FloatVector w0 = fromArray(SPECIES, weights, at);
             FloatVector w1 = fromArray(SPECIES, weights, at + SECOND);
             FloatVector w2 = fromArray(SPECIES, weights, at + THIRD);
             FloatVector w3 = fromArray(SPECIES, weights, at + FOURTH);
-            FloatVector a = broadcast(SPECIES, aIn[k]);
+            FloatVector a = broadcast(SPECIES, values[ROWS * i]);
             a0 = a.fma(w0, a0);
             a1 = a.fma(w1, a1);
             a2 = a.fma(w2, a2);
@@ -124,7 +127,6 @@ final class Tile {
     }
 
     private void fourRows(float[] weights, float[] bias, int column, float[][] out, int to) {
-        float[] aIn = in[0], bIn = in[1], cIn = in[2], dIn = in[3];
         FloatVector a0 = fromArray(SPECIES, bias, column),
                 a1 = fromArray(SPECIES, bias, column + SECOND),
                 a2 = fromArray(SPECIES, bias, column + THIRD),
@@ -133,28 +135,27 @@ final class Tile {
         FloatVector c0 = a0, c1 = a1, c2 = a2, c3 = a3;
         FloatVector d0 = a0, d1 = a1, d2 = a2, d3 = a3;
         for (int i = 0; i < kept; i++) {
-            int k = inputs[i];
-            int at = PackedMatrix.START + k * PANEL;
+            int at = offsets[i];
             FloatVector w0 = fromArray(SPECIES, weights, at);
             FloatVector w1 = fromArray(SPECIES, weights, at + SECOND);
             FloatVector w2 = fromArray(SPECIES, weights, at + THIRD);
             FloatVector w3 = fromArray(SPECIES, weights, at + FOURTH);
-            FloatVector a = broadcast(SPECIES, aIn[k]);
+            FloatVector a = broadcast(SPECIES, values[ROWS * i]);
             a0 = a.fma(w0, a0);
             a1 = a.fma(w1, a1);
             a2 = a.fma(w2, a2);
             a3 = a.fma(w3, a3);
-            FloatVector b = broadcast(SPECIES, bIn[k]);
+            FloatVector b = broadcast(SPECIES, values[ROWS * i + 1]);
             b0 = b.fma(w0, b0);
             b1 = b.fma(w1, b1);
             b2 = b.fma(w2, b2);
             b3 = b.fma(w3, b3);
-            FloatVector c = broadcast(SPECIES, cIn[k]);
+            FloatVector c = broadcast(SPECIES, values[ROWS * i + 2]);
             c0 = c.fma(w0, c0);
             c1 = c.fma(w1, c1);
             c2 = c.fma(w2, c2);
             c3 = c.fma(w3, c3);
-            FloatVector d = broadcast(SPECIES, dIn[k]);
+            FloatVector d = broadcast(SPECIES, values[ROWS * i + 3]);
             d0 = d.fma(w0, d0);
             d1 = d.fma(w1, d1);
             d2 = d.fma(w2, d2);

@@ -1,7 +1,13 @@
 package org.phaseless.network;
 
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.SPECIES;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
 import org.phaseless.math.Exponential;
-import org.phaseless.math.Step;
+import org.phaseless.math.Simd;
 import org.phaseless.math.Vectors;
 
 /** A function of each element, with its derivative. Input and output arrays must differ. */
@@ -19,21 +25,30 @@ public sealed interface Activation {
     record Rectifier(float slope, float ceiling) implements Activation {
         @Override
         public void apply(float[] x, float[] y) {
-            for (int i = 0; i < y.length; i++) {
-                y[i] = x[i] * (slope + (1 - slope) * Step.of(x[i]));
+            int i = 0;
+            for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
+                FloatVector v = fromArray(SPECIES, x, i);
+                v.blend(v.mul(slope), v.lt(0))
+                        .blend(ceiling, v.compare(VectorOperators.GT, ceiling))
+                        .intoArray(y, i);
             }
-            for (int i = 0; ceiling < Float.MAX_VALUE && i < y.length; i++) {
-                y[i] = Math.min(y[i], ceiling);
+            for (; i < x.length; i++) {
+                y[i] = x[i] < 0 ? x[i] * slope : Math.min(x[i], ceiling);
             }
         }
 
         @Override
         public void pullBack(float[] x, float[] y, float[] gradient, float[] result) {
-            for (int i = 0; i < result.length; i++) {
-                result[i] =
-                        gradient[i]
-                                * (slope + (1 - slope) * Step.of(x[i]))
-                                * Step.of(ceiling - x[i]);
+            int i = 0;
+            for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
+                FloatVector v = fromArray(SPECIES, x, i);
+                FloatVector g = fromArray(SPECIES, gradient, i);
+                g.blend(g.mul(slope), v.compare(VectorOperators.LE, 0))
+                        .blend(0f, v.compare(VectorOperators.GE, ceiling))
+                        .intoArray(result, i);
+            }
+            for (; i < x.length; i++) {
+                result[i] = x[i] <= 0 ? gradient[i] * slope : x[i] < ceiling ? gradient[i] : 0;
             }
         }
     }
@@ -58,9 +73,17 @@ public sealed interface Activation {
         public void pullBack(float[] x, float[] y, float[] gradient, float[] result) {
             float high = low + span;
             float factor = steepness / span;
-            for (int i = 0; i < result.length; i++) {
+            int i = 0;
+            for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
+                FloatVector v = fromArray(SPECIES, y, i);
+                FloatVector slope = v.sub(low).mul(broadcast(SPECIES, high).sub(v)).mul(factor);
+                slope.blend(0f, slope.lt(FLAT))
+                        .mul(fromArray(SPECIES, gradient, i))
+                        .intoArray(result, i);
+            }
+            for (; i < x.length; i++) {
                 float slope = (y[i] - low) * (high - y[i]) * factor;
-                result[i] = gradient[i] * slope * Step.of(slope - FLAT);
+                result[i] = slope < FLAT ? 0 : slope * gradient[i];
             }
         }
     }

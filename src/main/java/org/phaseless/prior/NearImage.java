@@ -1,6 +1,5 @@
 package org.phaseless.prior;
 
-import org.phaseless.math.Step;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Activation;
 
@@ -57,9 +56,9 @@ public final class NearImage {
         for (int i = 0; i < image.length; i++) {
             image[i] = Math.min(high, Math.max(low, blurred[i]));
         }
-
+        // 1 where the clip changed nothing and 0 elsewhere, without a branch.
         for (int i = 0; i < image.length; i++) {
-            free[i] = Step.of(blurred[i] - low) * Step.of(high - blurred[i]);
+            free[i] = Math.max(0, 1 - 1e12f * Math.abs(image[i] - blurred[i]));
         }
     }
 
@@ -80,7 +79,7 @@ public final class NearImage {
         float gain = (float) deviation.gain();
         float floor = (float) deviation.floor();
         for (int i = 0; i < gradient.length; i++) {
-            gradient[i] *= gain * Step.of(logits[i] - floor);
+            gradient[i] *= Math.min(gain, Math.max(0, 1e6f * (logits[i] - floor)));
         }
     }
 

@@ -13,7 +13,7 @@ import org.phaseless.io.ArrayFiles;
  * Measurements of MNIST test digits. Digits below {@link #FIRST} are the only ones ever tuned on.
  */
 final class DigitCases {
-    private static final int FIRST = Integer.getInteger("first", 1000);
+    private static final int FIRST = 1000;
 
     private final NdArray digits;
 

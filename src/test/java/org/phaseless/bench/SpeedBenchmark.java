@@ -22,7 +22,7 @@ import org.phaseless.io.OutputFiles;
  * of three rounds. Each side's time is that of its solve, without start-up and loading.
  */
 final class SpeedBenchmark {
-    private static final int ROUNDS = Integer.getInteger("rounds", 3);
+    private static final int ROUNDS = 3;
     private static final int THREADS = 2;
     private static final Path ROOT =
             Path.of(System.getProperty("phaseless.root", "")).toAbsolutePath();
@@ -63,8 +63,8 @@ final class SpeedBenchmark {
                     "coded",
                     " zero-frequency=corner");
             withoutPrior(
-                    "6 masks, 720 x 960",
-                    Fixtures.gaussian(true, 1, 720, 960),
+                    "6 masks, 512 x 512",
+                    Fixtures.gaussian(true, 1, 512, 512),
                     "coded",
                     " zero-frequency=corner");
         } finally {

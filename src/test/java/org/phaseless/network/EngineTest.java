@@ -2,6 +2,7 @@ package org.phaseless.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.phaseless.network.SmallGenerators.convolve;
 import static org.phaseless.network.SmallGenerators.weights;
 
@@ -41,7 +42,7 @@ class EngineTest {
                 "dcgan-small"
             })
     void bothEnginesMatchPython(String name) throws IOException {
-        Path model = Fixtures.shared("savedmodels/random-" + name);
+        Path model = shared("savedmodels/random-" + name);
         FlatGraph graph = FlatGraph.read(model);
         FloatBuffer reference =
                 ByteBuffer.wrap(Files.readAllBytes(model.resolve("ref.bin")))
@@ -63,7 +64,7 @@ class EngineTest {
     @ParameterizedTest
     @ValueSource(strings = {"faces-dcgan-tf2.11", "digits-vae-keras"})
     void theEnginesAgreeOnRealGenerators(String name) {
-        assertEnginesAgree(FlatGraph.read(Fixtures.shared("savedmodels/" + name)));
+        assertEnginesAgree(FlatGraph.read(shared("savedmodels/" + name)));
     }
 
     @Test
@@ -183,7 +184,7 @@ class EngineTest {
 
     @Test
     void aClassifierIsCalledOne() {
-        Path classifier = Fixtures.shared("savedmodels/classifier-tf1.12");
+        Path classifier = shared("savedmodels/classifier-tf1.12");
         assertThatThrownBy(() -> FlatGraph.read(classifier))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("classifier or an encoder");
@@ -202,6 +203,13 @@ class EngineTest {
         assertThatThrownBy(() -> FlatGraph.read(folder))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("checksum");
+    }
+
+    /** A file of the shared data set. The test is skipped where that is not beside the checkout. */
+    private static Path shared(String name) {
+        Path path = Path.of("../shared/data", name);
+        assumeTrue(Files.exists(path), "Skipped, as " + path + " is absent.");
+        return path;
     }
 
     private static void assertEnginesAgree(FlatGraph graph) {
