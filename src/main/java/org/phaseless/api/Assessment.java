@@ -65,8 +65,10 @@ public record Assessment(
                                 Math.hypot(check.miss(), estimate.distance()),
                                 misfit.miss(image.used())));
         boolean ambiguous = estimate.ambiguity() > AMBIGUOUS;
+        boolean failed =
+                !(miss <= FAILED) || (miss > Estimate.Check.GOOD && estimate.ambiguity() > FAILED);
         Verdict verdict =
-                !(miss <= FAILED)
+                failed
                         ? Verdict.FAILED
                         : miss > Estimate.Check.GOOD || ambiguous || check.count() == 0
                                 ? Verdict.DOUBTFUL

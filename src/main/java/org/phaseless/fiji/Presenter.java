@@ -6,6 +6,7 @@ import ij.WindowManager;
 import ij.measure.ResultsTable;
 import ij.plugin.Zoom;
 import java.awt.GraphicsEnvironment;
+import java.awt.Toolkit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,7 +54,7 @@ final class Presenter {
                 image.setProperty("Info", reply.summary().get("report"));
             }
             image.show();
-            magnify(image);
+            settle(image);
         }
         IJ.showStatus(
                 "Phaseless: "
@@ -62,11 +63,17 @@ final class Presenter {
                         + properties.getOrDefault("reason", ""));
     }
 
-    private static void magnify(ImagePlus image) {
+    /** Windows become active some time after they open, so each is waited for before the next. */
+    private static void settle(ImagePlus image) {
+        if (image.getWindow() == null) {
+            return;
+        }
         int zoom = Math.min(32, COMFORTABLE / Math.max(image.getWidth(), image.getHeight()));
-        if (image.getWindow() != null && zoom > 1) {
+        if (zoom > 1) {
             Zoom.set(image, zoom);
         }
+        Toolkit.getDefaultToolkit().sync();
+        IJ.selectWindow(image.getID());
     }
 
     private static void addRows(String title, List<Map<String, String>> rows) {

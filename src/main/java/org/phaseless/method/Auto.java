@@ -56,8 +56,9 @@ public record Auto(
                             bank == null
                                     ? new ClassicalSolver(this, problem, holdOut, image, part)
                                             .solve()
-                                    : new GenerativeSolver(this, bank, holdOut, image, part)
-                                            .solve();
+                                    : bank.qualify(
+                                            new GenerativeSolver(this, bank, holdOut, image, part)
+                                                    .solve());
                     part.reach(1);
                     return estimate;
                 });

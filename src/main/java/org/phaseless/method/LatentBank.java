@@ -6,7 +6,9 @@ import java.util.function.IntFunction;
 import org.phaseless.detector.Measurements;
 import org.phaseless.detector.RankLoss;
 import org.phaseless.image.NdArray;
+import org.phaseless.instrument.Instrument;
 import org.phaseless.math.Gemm;
+import org.phaseless.math.Lbfgs;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
@@ -24,6 +26,8 @@ final class LatentBank {
     private static final int PIXEL_BUDGET = 4_000_000;
 
     private static final int MOST_MEASUREMENTS = 2048;
+    private static final int RANK_PER_LATENT = 5;
+    private static final int MOST_PROBE_STEPS = 40;
 
     private final Problem problem;
     private final Generator generator;
@@ -34,6 +38,7 @@ final class LatentBank {
 
     private final float[][] amplitudes;
     private final Quantiles reference;
+    private final double ambiguity;
 
     LatentBank(Problem problem, Generator generator, Progress progress) {
         this.problem = problem;
@@ -66,6 +71,53 @@ final class LatentBank {
         reference =
                 Quantiles.of(
                         NdArray.stack(NdArray.unnamed(some.size(), indices.length), some).real());
+        ambiguity = unseenIfDeficient(progress);
+    }
+
+    /**
+     * Many measurements that are mixtures of a few predict each other, whatever the image. So this
+     * descends on |A x|^2 from a random unit x, which removes about rank / pixels of |x|^2. If that
+     * rank is too low for the generator, it returns the share of x that is left, and otherwise 0.
+     */
+    private double unseenIfDeficient(Progress progress) {
+        Instrument instrument = problem.instrument();
+        double enough =
+                Math.min(instrument.measurements() / 2.0, RANK_PER_LATENT * generator.latentSize());
+        double goal = Math.max(0.1, 1 - enough / generator.pixels());
+        FieldBatch fields = new FieldBatch(instrument, 1);
+        float[] x = Vectors.gaussian(new float[generator.pixels()], problem.random("probe", 0));
+        Vectors.normalise(x);
+        Lbfgs search =
+                new Lbfgs(
+                        (at, gradient) -> {
+                            fields.derivative(
+                                    new float[][] {at},
+                                    (_, _, pull) -> Arrays.fill(pull, 1),
+                                    new float[][] {gradient});
+                            return Vectors.dot(at, gradient) / 2;
+                        },
+                        x,
+                        1
+                                / (Math.pow(
+                                                Vectors.norm(
+                                                        fields.amplitudes(new float[][] {x})[0]),
+                                                2)
+                                        + 1e-30));
+        for (int step = 0;
+                step < MOST_PROBE_STEPS && Vectors.dot(x, x) > goal && search.step();
+                step++) {
+            progress.checkCancelled();
+        }
+        return Vectors.dot(x, x) > goal ? Vectors.norm(x) : 0;
+    }
+
+    /** The estimate, with the ambiguity that a matrix of low rank adds to any. */
+    Estimate qualify(Estimate estimate) {
+        return new Estimate(
+                estimate.x(),
+                estimate.check(),
+                estimate.distance(),
+                Math.max(ambiguity, estimate.ambiguity()));
     }
 
     Problem problem() {

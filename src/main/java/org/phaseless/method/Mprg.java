@@ -96,7 +96,9 @@ public record Mprg(
                                             Comparator.comparingDouble(MprgRun::correlation))
                                     .x();
                     Estimate witness =
-                            GenerativeSolver.witness(bank, holdOut, images.get(i), progress);
+                            bank.qualify(
+                                    GenerativeSolver.witness(
+                                            bank, holdOut, images.get(i), progress));
                     progress.part(0.05 / images.size()).reach(1);
                     return new Estimate(
                             x,

@@ -91,6 +91,9 @@ final class SpeedBenchmark {
                                 "" + THREADS));
         contenders.put(
                 "`mprg`, command line", () -> commandLine(files + " prior=digits method=mprg"));
+        contenders.put(
+                "`mprg`, Java, warm",
+                () -> warm(one, " prior=digits method=mprg", " iterations=5"));
         addFrontEnds(contenders, one, files, " prior=digits");
         compare("30 digits, m = 200", one, contenders);
     }
@@ -121,20 +124,21 @@ final class SpeedBenchmark {
     private void addFrontEnds(
             Map<String, Contender> contenders, DigitCases.Case one, String files, String options) {
         contenders.put("`auto`, command line", () -> commandLine(files + options));
-        contenders.put(
-                "`auto`, Java, warm",
-                () -> {
-                    one.solve("threads=" + THREADS + options);
-                    return one.solve(
-                                    "threads="
-                                            + THREADS
-                                            + " overwrite=true output="
-                                            + folder.resolve("out.npy")
-                                            + options)
-                            .report()
-                            .seconds();
-                });
+        contenders.put("`auto`, Java, warm", () -> warm(one, options, ""));
         contenders.put("`auto`, macro, warm, whole call", () -> macro(files + options));
+    }
+
+    /** Times a run that follows another, which the further options may shorten. */
+    private double warm(DigitCases.Case one, String options, String shorter) {
+        one.solve("threads=" + THREADS + options + shorter);
+        return one.solve(
+                        "threads="
+                                + THREADS
+                                + " overwrite=true output="
+                                + folder.resolve("out.npy")
+                                + options)
+                .report()
+                .seconds();
     }
 
     private String save(DigitCases.Case one) {

@@ -4,11 +4,9 @@ import ij.IJ;
 import ij.ImageJ;
 import ij.ImagePlus;
 import ij.WindowManager;
-import ij.macro.Interpreter;
 import ij.plugin.frame.Recorder;
 import java.awt.Component;
 import java.awt.Container;
-import java.awt.Dialog;
 import java.awt.EventQueue;
 import java.awt.Rectangle;
 import java.awt.Robot;
@@ -75,6 +73,7 @@ public final class DialogWalk {
         capture(dialog.getBounds(), folder.resolve("advanced.png"));
         click(dialog, "OK");
         await(() -> recorder.getText().contains("Reconstruct"));
+        Thread.sleep(300);
         ImagePlus result = IJ.getImage();
         System.out.println(
                 recorder.getText()
@@ -102,7 +101,8 @@ public final class DialogWalk {
 
     private static void interrupt() throws Exception {
         int windows = WindowManager.getImageCount();
-        Thread job = startLongJob();
+        Thread job =
+                startLongJob(() -> IJ.runMacro("run('" + RECONSTRUCT + "', '" + LONG_JOB + "');"));
         IJ.getInstance()
                 .keyPressed(
                         new KeyEvent(
@@ -116,18 +116,16 @@ public final class DialogWalk {
         System.out.println(
                 "cancelled without a window: " + (WindowManager.getImageCount() == windows));
 
-        job = startLongJob();
+        job =
+                startLongJob(() -> {
+                    try {
+                        Phaseless.run("reconstruct", LONG_JOB);
+                    } catch (IllegalStateException e) {
+                        System.out.println(e.getMessage());
+                    }
+                });
         worker().destroyForcibly();
-        Supplier<Optional<Window>> message =
-                () ->
-                        Arrays.stream(Window.getWindows())
-                                .filter(window -> window instanceof Dialog && window.isShowing())
-                                .findFirst();
-        await(() -> message.get().isPresent());
-        System.out.println(Interpreter.getInstance().getErrorMessage().replace('\n', ' '));
-        message.get().ifPresent(Window::dispose);
         job.join();
-
         IJ.runMacro(
                 "run('Phaseless Open Sample...', 'sample=cells'); run('"
                         + RECONSTRUCT
@@ -136,11 +134,8 @@ public final class DialogWalk {
     }
 
     /** Returns once the worker has been sent the job, which its temporary files show. */
-    private static Thread startLongJob() throws InterruptedException {
-        Thread job =
-                Thread.ofPlatform()
-                        .start(() ->
-                                IJ.runMacro("run('" + RECONSTRUCT + "', '" + LONG_JOB + "');"));
+    private static Thread startLongJob(Runnable work) throws InterruptedException {
+        Thread job = Thread.ofPlatform().start(work);
         await(() ->
                 Arrays.stream(new File(System.getProperty("java.io.tmpdir")).list())
                         .anyMatch(name -> name.startsWith("phaseless")));

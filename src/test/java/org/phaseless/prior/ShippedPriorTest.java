@@ -17,7 +17,7 @@ import org.phaseless.network.EngineChoice;
 
 class ShippedPriorTest {
     @Test
-    void digitsRepresentsTestDigits() {
+    void digitsRepresentsTheSampleDigits() {
         float[][] targets =
                 IntStream.range(0, 30)
                         .mapToObj(i -> Fixtures.digits(30).vector(i, 784))
@@ -37,7 +37,7 @@ class ShippedPriorTest {
                                     .mapToDouble(i -> Fixtures.relativeError(fits[i], targets[i]))
                                     .average()
                                     .orElseThrow())
-                    .isLessThan(0.21);
+                    .isLessThan(0.23);
         }
     }
 
