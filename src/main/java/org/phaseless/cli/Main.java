@@ -79,7 +79,7 @@ public final class Main {
             throw new BadInputException("The option 'output' is needed.");
         }
         Outcome outcome;
-        try (ProgressLine progress = new ProgressLine(err)) {
+        try (ProgressLine progress = new ProgressLine(out, err)) {
             outcome = Runner.run(command, options, Map.of(), progress);
         }
         outcome.notes().forEach(out::println);

@@ -14,8 +14,9 @@ final class ProgressLine implements Monitor, AutoCloseable {
     private int percent = -1;
     private int width;
 
-    ProgressLine(PrintStream stream) {
-        this.stream = stream;
+    ProgressLine(PrintStream out, PrintStream err) {
+        // The launcher filters standard error line by line, and a terminal's line never ends.
+        stream = terminal ? out : err;
     }
 
     @Override

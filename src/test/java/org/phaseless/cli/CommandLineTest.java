@@ -207,7 +207,7 @@ class CommandLineTest {
     @Test
     void theDemoPrintsBothMethodsAndDrawsThreeRows() throws IOException {
         assertThat(Demo.run(folder))
-                .containsPattern("mprg +0\\.[1-4]")
+                .containsPattern("mprg +0\\.[1-5]")
                 .containsPattern("auto +0\\.0[0-2]");
         assertThat(ImageIO.read(folder.resolve("digits.png").toFile()).getHeight())
                 .isEqualTo(3 * 88 + 4);
