@@ -39,6 +39,10 @@
       <exclusions><exclusion><groupId>com.google.errorprone</groupId><artifactId>error_prone_annotations</artifactId></exclusion></exclusions>
     </dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-rng-sampling</artifactId><version>1.7</version></dependency>
+    <dependency><groupId>io.jhdf</groupId><artifactId>jhdf</artifactId><version>0.13.0</version></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.20</version><scope>runtime</scope></dependency>
+    <dependency><groupId>us.hebi.matlab.mat</groupId><artifactId>mfl-core</artifactId><version>0.5.15</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId><version>1.14.1</version></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
     <dependency><groupId>org.scijava</groupId><artifactId>scijava-common</artifactId><version>${scijava.version}</version><scope>provided</scope></dependency>
 

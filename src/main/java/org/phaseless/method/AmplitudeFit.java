@@ -4,7 +4,6 @@ import org.phaseless.detector.AmplitudeLoss;
 import org.phaseless.detector.Measurements;
 import org.phaseless.detector.Misfit;
 import org.phaseless.instrument.Sweep;
-import org.phaseless.math.BlockLoss;
 import org.phaseless.math.Lbfgs;
 import org.phaseless.math.Vectors;
 import org.phaseless.prior.ObjectKind;
@@ -105,26 +104,8 @@ final class AmplitudeFit {
         return PENALTY * curvature * Vectors.dot(outside, outside) / 2;
     }
 
-    /**
-     * The share of a random object that the instrument does not see, which no held-out measurement
-     * can vouch for: what is left of it after descending on |A x|^2 for as long as the fit did.
-     */
-    double unseenShare(float[] probe, Measurements measurements) {
-        BlockLoss power = SpectralStart.quadratic(measurements.used());
-        Vectors.normalise(probe);
-        Lbfgs search =
-                new Lbfgs(
-                        (at, gradient) -> sweep.gradient(at, power, gradient),
-                        probe,
-                        1 / curvature);
-        for (int step = 0;
-                step < Math.max(40, longestDescent)
-                        && Vectors.norm(probe) > Estimate.Check.GOOD / 2
-                        && search.step();
-                step++) {
-            progress.checkCancelled();
-        }
-        double share = Vectors.norm(probe);
-        return share > Estimate.Check.GOOD / 2 ? share : 0;
+    /** The most steps that one descent has taken. */
+    int longestDescent() {
+        return longestDescent;
     }
 }

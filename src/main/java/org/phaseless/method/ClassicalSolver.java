@@ -63,14 +63,20 @@ final class ClassicalSolver {
                     split.all());
         }
         problem.kind().orient(best.x);
-        float[] probe = Vectors.gaussian(new float[best.x.length], problem.random("probe", 0));
+
         return new Estimate(
                 best.x,
                 best.check,
                 0,
                 problem.kind().isConstrained()
                         ? unlitShare()
-                        : fit.unseenShare(probe, split.all()));
+                        : RankProbe.unseenShare(
+                                problem,
+                                sweep,
+                                split.all().used(),
+                                Estimate.Check.GOOD / 2,
+                                Math.max(40, fit.longestDescent()),
+                                progress));
     }
 
     /** A constraint can make up for missing measurements, but not for pixels that get no light. */

@@ -7,8 +7,8 @@ import org.phaseless.detector.Measurements;
 import org.phaseless.detector.RankLoss;
 import org.phaseless.image.NdArray;
 import org.phaseless.instrument.Instrument;
+import org.phaseless.instrument.Sweep;
 import org.phaseless.math.Gemm;
-import org.phaseless.math.Lbfgs;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
@@ -75,40 +75,19 @@ final class LatentBank {
     }
 
     /**
-     * Many measurements that are mixtures of a few predict each other, whatever the image. So this
-     * descends on |A x|^2 from a random unit x, which removes about rank / pixels of |x|^2. If that
-     * rank is too low for the generator, it returns the share of x that is left, and otherwise 0.
+     * Many measurements that are mixtures of a few predict each other, whatever the image. So if
+     * the rank is too low for the generator, this returns the share of an object that is unseen,
+     * and otherwise 0.
      */
     private double unseenIfDeficient(Progress progress) {
         Instrument instrument = problem.instrument();
         double enough =
                 Math.min(instrument.measurements() / 2.0, RANK_PER_LATENT * generator.latentSize());
         double goal = Math.max(0.1, 1 - enough / generator.pixels());
-        FieldBatch fields = new FieldBatch(instrument, 1);
-        float[] x = Vectors.gaussian(new float[generator.pixels()], problem.random("probe", 0));
-        Vectors.normalise(x);
-        Lbfgs search =
-                new Lbfgs(
-                        (at, gradient) -> {
-                            fields.derivative(
-                                    new float[][] {at},
-                                    (_, _, pull) -> Arrays.fill(pull, 1),
-                                    new float[][] {gradient});
-                            return Vectors.dot(at, gradient) / 2;
-                        },
-                        x,
-                        1
-                                / (Math.pow(
-                                                Vectors.norm(
-                                                        fields.amplitudes(new float[][] {x})[0]),
-                                                2)
-                                        + 1e-30));
-        for (int step = 0;
-                step < MOST_PROBE_STEPS && Vectors.dot(x, x) > goal && search.step();
-                step++) {
-            progress.checkCancelled();
-        }
-        return Vectors.dot(x, x) > goal ? Vectors.norm(x) : 0;
+        float[] all = new float[instrument.measurements()];
+        Arrays.fill(all, 1);
+        return RankProbe.unseenShare(
+                problem, new Sweep(instrument), all, Math.sqrt(goal), MOST_PROBE_STEPS, progress);
     }
 
     /** The estimate, with the ambiguity that a matrix of low rank adds to any. */

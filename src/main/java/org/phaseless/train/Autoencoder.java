@@ -21,7 +21,7 @@ import org.tensorflow.types.TFloat32;
 /**
  * A dense variational autoencoder (Kingma and Welling, 2014) in TensorFlow, with its Adam steps.
  * The loss for an image is its cross-entropy plus a weight times the latent's divergence from N(0,
- * I).
+ * I), and another times the sum of the decoder's hidden activations.
  */
 final class Autoencoder implements AutoCloseable {
     private static final float BETA_1 = 0.9f;
@@ -41,7 +41,7 @@ final class Autoencoder implements AutoCloseable {
     private int steps;
 
     /** The sizes are the decoder's, from the latent to the pixels. The encoder mirrors them. */
-    Autoencoder(List<Integer> sizes, int threads, RandomGenerator random) {
+    Autoencoder(List<Integer> sizes, double sparsity, int threads, RandomGenerator random) {
         this.sizes = sizes;
         session = TensorFlowSessions.open(graph, threads);
         int k = sizes.getFirst();
@@ -58,8 +58,13 @@ final class Autoencoder implements AutoCloseable {
         Operand<TFloat32> mean = tf.slice(code, tf.array(0, 0), tf.array(-1, k));
         Operand<TFloat32> logSigma = tf.slice(code, tf.array(0, k), tf.array(-1, k));
         Operand<TFloat32> sigma = tf.math.exp(logSigma);
-        Operand<TFloat32> logits =
-                DenseLayer.apply(tf, decoder, tf.math.add(mean, tf.math.mul(sigma, noise)));
+        List<Operand<TFloat32>> outputs =
+                DenseLayer.outputs(tf, decoder, tf.math.add(mean, tf.math.mul(sigma, noise)));
+        Operand<TFloat32> logits = outputs.removeLast();
+        Operand<TFloat32> activity =
+                tf.math.mul(
+                        tf.constant((float) sparsity),
+                        tf.math.addN(outputs.stream().map(this::total).toList()));
         Operand<TFloat32> entropy =
                 tf.math.sub(tf.math.softplus(logits), tf.math.mul(images, logits));
         Operand<TFloat32> squares =
@@ -67,7 +72,12 @@ final class Autoencoder implements AutoCloseable {
                         tf.math.add(tf.math.square(mean), tf.math.square(sigma)), tf.constant(1f));
         Operand<TFloat32> divergence =
                 tf.math.sub(tf.math.mul(squares, tf.constant(0.5f)), logSigma);
-        loss = tf.math.add(total(entropy), tf.math.mul(divergenceWeight, total(divergence)));
+        loss =
+                tf.math.addN(
+                        List.of(
+                                total(entropy),
+                                activity,
+                                tf.math.mul(divergenceWeight, total(divergence))));
 
         List<Operand<TFloat32>> variables = new ArrayList<>(DenseLayer.variables(encoder));
         variables.addAll(DenseLayer.variables(decoder));

@@ -31,14 +31,22 @@ record DenseLayer(Operand<TFloat32> kernel, Operand<TFloat32> bias) {
 
     /** Applies the layers in turn, with a ReLU after each but the last. */
     static Operand<TFloat32> apply(Ops tf, List<DenseLayer> layers, Operand<TFloat32> input) {
-        Operand<TFloat32> x = input;
-        for (int i = 0; i < layers.size(); i++) {
-            x =
+        return outputs(tf, layers, input).getLast();
+    }
+
+    /** What each layer gives, after its ReLU. */
+    static List<Operand<TFloat32>> outputs(
+            Ops tf, List<DenseLayer> layers, Operand<TFloat32> input) {
+        List<Operand<TFloat32>> outputs = new ArrayList<>();
+        for (DenseLayer layer : layers) {
+            Operand<TFloat32> sum =
                     tf.nn.biasAdd(
-                            tf.linalg.matMul(i == 0 ? x : tf.nn.relu(x), layers.get(i).kernel),
-                            layers.get(i).bias);
+                            tf.linalg.matMul(
+                                    outputs.isEmpty() ? input : outputs.getLast(), layer.kernel),
+                            layer.bias);
+            outputs.add(outputs.size() + 1 < layers.size() ? tf.nn.relu(sum) : sum);
         }
-        return x;
+        return outputs;
     }
 
     static List<Operand<TFloat32>> variables(List<DenseLayer> layers) {

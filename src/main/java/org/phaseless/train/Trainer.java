@@ -49,11 +49,20 @@ public record Trainer(
                         help =
                                 "Weight of the latent's divergence from N(0, I). Lower keeps more"
                                         + " detail, but makes random draws less like the images",
-                        initial = "0.5",
+                        initial = "0.7",
                         min = 0,
                         max = 100,
                         advanced = true)
                 double divergenceWeight,
+        @Option(
+                        help =
+                                "Weight of the decoder's hidden activations. Higher leaves more of"
+                                        + " them zero, which makes reconstruction faster",
+                        initial = "0.03",
+                        min = 0,
+                        max = 100,
+                        advanced = true)
+                double sparsity,
         @Option(help = "Whose images these are, for prior.json", advanced = true)
                 @Nullable String credit) {
 
@@ -106,7 +115,7 @@ public record Trainer(
         facts.put("validationImages", set.validation().size());
         facts.put("seed", seed);
         Decoder decoder;
-        try (Autoencoder network = new Autoencoder(sizes, Parallel.threads(), random)) {
+        try (Autoencoder network = new Autoencoder(sizes, sparsity, Parallel.threads(), random)) {
             decoder = fit(network, set, random, monitor, facts);
         }
         monitor.progress(1, "Calibrating");

@@ -95,7 +95,7 @@ class RecoveryTest {
                 Arrays.stream(Fixtures.errors(result(outcome), Fixtures.digits(6), 6))
                         .average()
                         .orElseThrow();
-        assertThat(error).isBetween(0.1, 0.45);
+        assertThat(error).isBetween(0.1, 0.4);
         assertThat(outcome.report().images())
                 .allMatch(image ->
                         image.heldOutResidual() != null && image.reason().contains("separate fit"));
