@@ -19,7 +19,7 @@ class ArchitectureTest {
                     List.of("cli", "worker", "fiji"),
                     List.of("api"),
                     List.of("train"),
-                    List.of("method", "io"),
+                    List.of("method", "io"), List.of("joint"),
                     List.of("instrument", "detector", "prior"),
                     List.of("network"),
                     List.of("math", "option"),

@@ -1,120 +1,94 @@
 package org.phaseless.api;
-
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.phaseless.BadInputException;
 import org.phaseless.image.Axis;
-import org.phaseless.image.NdArray;
+import org.phaseless.BadInputException;
+import org.phaseless.detector.CameraCurve;
+import org.phaseless.network.EngineChoice;
+import org.phaseless.prior.Generator;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.InstrumentSetup;
-import org.phaseless.math.Parallel;
-import org.phaseless.method.Problem;
-import org.phaseless.network.EngineChoice;
 import org.phaseless.option.Length;
+import java.util.List;
+import org.phaseless.image.NdArray;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.prior.ObjectKind;
+import org.phaseless.instrument.OpticalInstrument;
 import org.phaseless.option.Option;
+import org.phaseless.math.Parallel;
+import org.phaseless.prior.Prior;
+import org.phaseless.prior.Priors;
+import org.phaseless.method.Problem;
+import org.phaseless.instrument.Scene;
 import org.phaseless.option.Schema;
 import org.phaseless.option.Size;
-import org.phaseless.prior.Generator;
-import org.phaseless.prior.ObjectKind;
-import org.phaseless.prior.Priors;
+import org.phaseless.math.Vectors;
 
 /** What the user knows about the object. */
 public record ObjectOptions(
-        @Option(
-                        help =
-                                "What the object looks like: none, the shipped generator digits, or"
-                                        + " a SavedModel's folder",
-                        initial = Priors.NONE,
-                        suggestions = {Priors.NONE, Priors.DIGITS})
-                String prior,
-        @Option(
-                        help =
-                                "What values its pixels have. By default it is real with a"
-                                        + " generator or a real matrix, and complex otherwise",
-                        initial = "auto",
-                        advanced = true)
-                ObjectKind object,
-        @Option(
-                        help =
-                                "Its width and height, such as 28x28, where neither the prior nor"
-                                        + " the instrument says",
-                        advanced = true)
-                @Nullable Size size,
-        @Option(
-                        help =
-                                "The size of its pixels, such as 0.65um. By default it comes from"
-                                        + " the calibration of the masks, the matrix or the input",
-                        advanced = true)
-                @Nullable Length pixelSize,
-        @Option(
-                        help =
-                                "What runs a generator. By default a GPU if there is one and the"
-                                    + " network is large, else the Java engine if it knows every"
-                                    + " operation",
-                        initial = "auto",
-                        advanced = true)
-                EngineChoice engine) {
-
+        @Option(help = "What the object looks like: none, tv (total variation), a shipped prior or a SavedModel's folder", initial = Priors.NONE, suggestions = {Priors.NONE, Priors.TV, Priors.DIGITS}) String prior,
+        @Option(help = "What values its pixels have. By default it is real with a generator or a real matrix, and complex otherwise", initial = "auto", advanced = true) ObjectKind object,
+        @Option(help = "Non-zero where there may be an object. Elsewhere the field is empty", advanced = true) @Nullable NdArray support,
+        @Option(help = "A factor on the prior's weight, which is chosen from the noise", initial = "1", min = 1e-3, max = 1e3, advanced = true) double priorWeight,
+        @Option(help = "Its width and height, such as 28x28, where neither the prior nor the instrument says", advanced = true) @Nullable Size size,
+        @Option(help = "The size of its pixels, such as 0.65um. By default it comes from the calibration of the masks, the matrix or the input", advanced = true) @Nullable Length pixelSize,
+        @Option(help = "What runs a generator. By default a GPU if there is one and the network is large, else the Java engine if it knows every operation", initial = "auto", advanced = true) EngineChoice engine) {
     @Nullable Generator openGenerator() {
-        return prior.equals(Priors.NONE) ? null : Generator.open(prior, engine, Parallel.threads());
+        return prior.equals(Priors.NONE) || prior.equals(Priors.TV) ? null : Generator.open(prior, engine, Parallel.threads());
     }
 
     /** Builds the instrument for this object, or says why the two do not fit. */
-    Problem problem(InstrumentSetup setup, @Nullable Generator generator, long seed) {
-        ObjectKind kind =
-                object != ObjectKind.AUTO
-                        ? object
-                        : generator == null && setup.prefersComplexObject()
-                                ? ObjectKind.COMPLEX
-                                : ObjectKind.REAL;
-        if (generator != null && kind.isComplex()) {
-            throw new BadInputException(
-                    "A generator draws real images, so the object cannot be '%s'.",
-                    Schema.word(kind));
+    Problem problem(InstrumentSetup setup, Scene scene, @Nullable Generator generator, long seed, boolean fixed) {
+        ObjectKind kind = object != ObjectKind.AUTO ? object : generator == null && setup.prefersComplexObject() ? ObjectKind.COMPLEX : ObjectKind.REAL;
+        if (generator != null && (kind.isComplex() || support != null)) {
+            throw new BadInputException("A generator draws whole, real images, so the object cannot %s.", support != null ? "have a support" : "be '" + Schema.word(kind) + "'");
         }
         setup.checkRecoverable(kind.isComplex());
-        int[] shape = size != null ? size.shape() : null;
-        if (generator != null) {
-            int[] drawn = generator.shape();
-            if (shape == null
-                    || (drawn.length == 3 && drawn[0] == shape[0] && drawn[1] == shape[1])) {
-                shape = drawn;
-            } else if (NdArray.size(shape) != generator.pixels()) {
-                throw new BadInputException(
-                        "The size asks for %s pixels (height x width), but the prior draws %s.",
-                        NdArray.describe(shape), NdArray.describe(drawn));
-            }
-        }
-        return new Problem(
-                setup.build(shape == null ? null : Axis.ofPicture(shape), kind.isComplex()),
-                kind,
-                generator,
-                seed);
+        int[] shape = shape(generator);
+        Instrument instrument = setup.build(new Scene(shape == null ? null : Axis.ofPicture(shape), kind.isComplex(), scene.input(), scene.framesAxis(), scene.saved()));
+        return new Problem(instrument, kind, new Prior(mask(instrument), prior.equals(Priors.TV) ? priorWeight : 0, generator), seed, fixed, CameraCurve.saved(scene.saved()));
     }
 
-    /**
-     * The object's axes with the first calibration there is: the option's, the instrument's, the
-     * input's.
-     */
+    private int @Nullable [] shape(@Nullable Generator generator) {
+        int[] shape = size != null ? size.shape() : support != null ? support.shape() : null;
+        if (generator == null) {
+            return shape;
+        }
+        int[] drawn = generator.shape();
+        if (shape == null || (drawn.length == 3 && drawn[0] == shape[0] && drawn[1] == shape[1])) {
+            return drawn;
+        }
+        if (NdArray.size(shape) != generator.pixels()) {
+            throw new BadInputException("The size asks for %s pixels (height x width), but the prior draws %s.", NdArray.describe(shape), NdArray.describe(drawn));
+        }
+        return shape;
+    }
+
+    private float[] mask(Instrument instrument) {
+        if (support == null) {
+            return new float[0];
+        }
+        float[] values = support.real();
+        float[] mask = Vectors.of(values.length, i -> Math.abs(values[i]) > 0 ? 1 : 0);
+        if (mask.length != instrument.pixels() || Vectors.mean(mask) == 0) {
+            throw new BadInputException("The support must have the object's shape, %s, and not be zero everywhere.", NdArray.describe(Axis.shape(instrument.objectAxes())));
+        }
+        return mask;
+    }
+
+    /** The object's axes with the first calibration there is: the optics', the option's, the operator's, the input's. */
     List<Axis> axes(Instrument instrument, Recording recording) {
         List<Axis> own = instrument.objectAxes();
         List<Axis> frame = recording.array().axes().reversed();
-        boolean framesArePictures = instrument.measurementAxes().size() > 1;
-        return own.stream()
-                .map(axis -> {
-                    int index = List.of(Axis.X, Axis.Y).indexOf(axis.name());
-                    if (index >= 0 && pixelSize != null) {
-                        return axis.calibrated(pixelSize.micrometres(), "um");
-                    }
-                    if (index < 0 || axis.isCalibrated() || !framesArePictures) {
-                        return axis;
-                    }
-                    Axis given =
-                            frame.get(index).isReciprocal()
-                                    ? frame.get(index).reciprocal()
-                                    : frame.get(index);
-                    return axis.calibrated(given.step(), given.unit());
-                })
-                .toList();
+        boolean optical = instrument instanceof OpticalInstrument;
+        return own.stream().map(axis -> {
+            int index = List.of(Axis.X, Axis.Y).indexOf(axis.name());
+            if (index >= 0 && pixelSize != null && !(optical && axis.isCalibrated())) {
+                return axis.calibrated(pixelSize.micrometres(), "um");
+            }
+            if (index < 0 || axis.isCalibrated() || instrument.measurementAxes().size() == 1 || (optical && !frame.get(index).isReciprocal())) {
+                return axis;
+            }
+            Axis given = frame.get(index).isReciprocal() ? frame.get(index).reciprocal() : frame.get(index);
+            return axis.calibrated(given.step(), given.unit());
+        }).toList();
     }
 }

@@ -1,4 +1,5 @@
 package org.phaseless.api;
+import org.phaseless.instrument.ZeroFrequency;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -64,17 +65,13 @@ public record OpenSample(
                                     digits(),
                                     new MatrixSetup(null, 200, false),
                                     new Camera(Camera.Curve.TANH, 0.01, null),
-                                    true,
-                                    null,
-                                    execution);
+                                    true, null, null, execution);
                     case CELLS ->
                             new Simulate(
                                     cells(),
-                                    new CodedSetup(null, 6, CodedSetup.ZeroFrequency.CENTRE),
+                                    new CodedSetup(null, 6, ZeroFrequency.CENTRE),
                                     new Camera(Camera.Curve.INTENSITY, 0, 200.0),
-                                    false,
-                                    null,
-                                    execution);
+                                    false, null, null, execution);
                 };
         Map<String, NdArray> images =
                 new LinkedHashMap<>(simulation.run(settings, monitor, files).images());

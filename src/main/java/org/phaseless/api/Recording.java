@@ -8,8 +8,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
-import org.phaseless.detector.Measurements;
-import org.phaseless.detector.Response;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 
@@ -95,26 +93,7 @@ record Recording(List<Axis> outer, NdArray array, int size) {
         return array.real().length / size;
     }
 
-    /**
-     * Each image's values, as the solvers take them. The mask is of one frame, one image or all.
-     */
-    List<Measurements> measurements(
-            @Nullable NdArray mask, int[] shape, @Nullable Integer framesAxis, Response response) {
-        Recording valid = mask == null ? null : arrange(mask, shape, framesAxis);
-        if (valid != null && valid.count() != 1 && valid.count() != count()) {
-            throw new BadInputException(
-                    "The mask is for %d images, but the input has %d.", valid.count(), count());
-        }
-        return IntStream.range(0, count())
-                .mapToObj(i ->
-                        Measurements.of(
-                                array.vector(i, size),
-                                valid == null ? null : valid.array.vector(i % valid.count(), size),
-                                response))
-                .toList();
-    }
-
-    private Recording arrange(NdArray mask, int[] shape, @Nullable Integer framesAxis) {
+    /** A mask of one frame, one image or all, arranged like this recording. */ Recording arrange(NdArray mask, int[] shape, @Nullable Integer framesAxis) {
         boolean oneFrame =
                 !mask.isComplex()
                         && shape.length > 1
@@ -124,8 +103,9 @@ record Recording(List<Axis> outer, NdArray array, int size) {
                         ? NdArray.stack(
                                 NdArray.unnamed(shape), Collections.nCopies(shape[0], mask.real()))
                         : mask;
-        return of(
-                "mask", whole, shape, !oneFrame && mask.rank() == array.rank() ? framesAxis : null);
+        Recording valid = of("mask", whole, shape, !oneFrame && mask.rank() == array.rank() ? framesAxis : null);
+if (valid.count() != 1 && valid.count() != count()) { throw new BadInputException("The mask is for %d images, but the input has %d.", valid.count(), count()); }
+return valid;
     }
 
     /**

@@ -13,7 +13,6 @@ import org.phaseless.io.OutputFiles;
 import org.phaseless.math.Parallel;
 import org.phaseless.option.Binder;
 import org.phaseless.option.Schema;
-import org.phaseless.option.Values;
 import org.phaseless.protocol.Field;
 
 /** Runs a command from the text of its options. Every front end comes through here. */
@@ -54,7 +53,7 @@ public final class Runner {
                         (option, text) ->
                                 Objects.requireNonNullElseGet(
                                         arrays.get(option),
-                                        () -> ArrayFiles.read(Values.path(option, text))));
+                                        () -> ArrayFiles.read(text)));
         Command command = bound.command();
         Execution execution = command.execution();
         OutputFiles files = new OutputFiles(execution.overwrite());

@@ -1,4 +1,7 @@
 package org.phaseless.api;
+import org.phaseless.option.Distances;
+import java.io.File;
+import org.phaseless.Sources;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -36,7 +39,7 @@ final class Settings {
                     merged.put(
                             key,
                             isPath(Field.named(fields, key), value)
-                                    ? file.resolveSibling(Values.path(key, value)).toString()
+                                    ? Sources.from(file.toAbsolutePath().resolveSibling("").toFile(), value)
                                     : value));
             // What was stored for an instrument or method does not carry over to another.
             for (Field field : fields) {
@@ -61,7 +64,7 @@ final class Settings {
                         value instanceof String text
                                         && !inMemory.contains(key)
                                         && isPath(Field.named(fields, key), text)
-                                ? Values.path(key, text).toAbsolutePath().toString()
+                                ? Sources.from(new File("").getAbsoluteFile(), text)
                                 : value));
         return kept;
     }
@@ -69,7 +72,7 @@ final class Settings {
     private static boolean isPath(Field field, String value) {
         return !value.isBlank()
                 && (field.kind() == Field.Kind.ARRAY
-                        || field.kind() == Field.Kind.FILE
+                        || field.kind() == Field.Kind.FILE || (field.name().matches("distances|refocus") && Distances.isFile(value))
                         || (field.name().equals("prior") && !Priors.isName(value)));
     }
 

@@ -1,4 +1,8 @@
 package org.phaseless.api;
+import org.phaseless.math.Grid;
+import org.phaseless.instrument.OpticalInstrument;
+import org.phaseless.math.Plane;
+import org.phaseless.instrument.Scene;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +19,6 @@ import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.InstrumentSetup;
-import org.phaseless.instrument.Sweep;
 import org.phaseless.io.OutputFiles;
 import org.phaseless.math.Vectors;
 import org.phaseless.option.Named;
@@ -37,10 +40,10 @@ public record Simulate(
         Camera camera,
         @Option(help = "Scale each image to unit norm first, as the paper does", initial = "false")
                 boolean unitNorm,
+@Option(help = "Take the image as the phase of a transparent object, with so many radians for each unit of its values", advanced = true) @Nullable Double phaseScale,
         @Option(
                         help =
-                                "File for the measurements: .tif or .npy. A matrix or masks that"
-                                        + " are drawn go beside it, as NAME-matrix or NAME-masks",
+                                "File for the measurements: .tif or .npy. What is drawn goes beside it, as NAME-matrix, NAME-masks, NAME-positions or NAME-probe",
                         advanced = true,
                         setting = false)
                 @Nullable Path output,
@@ -60,20 +63,19 @@ public record Simulate(
         }
         int rank = instrument.objectRank(input);
         // An instrument that takes grey images measures each colour by itself.
-        NdArray objects =
-                input.isColour() && rank == 2
-                        ? input.moveAxis(input.rank() - 1, input.rank() - 3)
-                        : input;
+        NdArray objects = asPhase(input.isColour() && rank == 2 ? input.moveAxis(input.rank() - 1, input.rank() - 3) : input);
         List<Axis> outer = objects.axes().subList(0, objects.rank() - rank);
         List<Axis> object = objects.axes().subList(outer.size(), objects.rank());
         SplittableRandom random = new SplittableRandom(execution.seed());
         InstrumentSetup.Drawn drawn =
-                instrument.completeAtRandom(object, input.isComplex(), random.split());
-        Instrument built = drawn.setup().build(object, input.isComplex());
-        List<Axis> axes = Recording.join(outer, built.measurementAxes());
+                instrument.completeAtRandom(object, objects.isComplex(), random.split());
+        Instrument built = drawn.setup().build(Scene.of(object, objects.isComplex()));
+        // One hologram or pattern needs no axis for its frames.
+List<Axis> own = built.measurementAxes();
+List<Axis> axes = Recording.join(outer, built instanceof OpticalInstrument && own.getFirst().size() == 1 ? own.subList(1, 3) : own);
         int count = NdArray.size(Axis.shape(axes)) / built.measurements();
 
-        Sweep sweep = new Sweep(built);
+        
         List<float[]> recorded = new ArrayList<>();
         for (int i = 0; i < count && !monitor.cancelled(); i++) {
             float[] x = objects.vector(i, built.pixels());
@@ -82,7 +84,7 @@ public record Simulate(
             }
             recorded.add(
                     camera.record(
-                            sweep.forward(x, new float[built.fieldLength()]),
+                            built.field(x),
                             built.measurements(),
                             random));
             monitor.progress((i + 1.0) / count, "Simulating");
@@ -97,4 +99,11 @@ public record Simulate(
         return new Outcome(
                 images, null, output == null ? List.of() : files.addBeside(output, drawn.arrays()));
     }
+
+private NdArray asPhase(NdArray image) {
+    if (phaseScale == null) { return image; }
+    if (image.isComplex()) { throw new BadInputException("The option 'phase-scale' needs a real image, and this one is complex."); }
+    Plane field = new Plane(new Grid(1, image.real().length)).setPhasors(phaseScale / (2 * Math.PI), image.real());
+    return new NdArray(image.axes(), field.re(), field.im());
+}
 }

@@ -1,4 +1,5 @@
 package org.phaseless.cli;
+import java.util.stream.Stream;
 
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -74,8 +75,10 @@ public final class Main {
 
     private static void runJob(
             String command, List<String> words, PrintStream out, PrintStream err) {
-        Map<String, String> options = Arguments.parse(Schema.of(Runner.command(command)), words);
-        if (options.getOrDefault("output", "").isBlank()) {
+        boolean inspecting = command.equals("inspect");
+boolean bare = inspecting && !words.isEmpty() && !words.getFirst().startsWith("--");
+Map<String, String> options = Arguments.parse(Schema.of(Runner.command(command)), bare ? Stream.concat(Stream.of("--input"), words.stream()).toList() : words);
+if (!inspecting && options.getOrDefault("output", "").isBlank()) {
             throw new BadInputException("The option 'output' is needed.");
         }
         Outcome outcome;

@@ -61,7 +61,9 @@ public final class Likelihood {
         return standard;
     }
 
-    /** From now on, fits the measurements that are marked. */
+    double asRecorded(float standard) { return standard / scale + centre; }
+
+/** From now on, fits the measurements that are marked. */
     public void use(float[] marked) {
         used = marked;
     }

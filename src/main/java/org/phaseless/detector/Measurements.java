@@ -1,4 +1,5 @@
 package org.phaseless.detector;
+import java.util.BitSet;
 
 import org.jspecify.annotations.Nullable;
 import org.phaseless.math.Parallel;
@@ -10,12 +11,12 @@ import org.phaseless.math.Vectors;
  *
  * @param values amplitudes if the response is known, else as recorded; zero where not measured
  * @param used 1 for each value that may be fitted, else 0
- */
-public record Measurements(float[] values, float[] used, boolean knownResponse) {
+ * @param saturated the values that are only lower bounds
+ */ public record Measurements(float[] values, float[] used, boolean knownResponse, BitSet saturated) {
     /**
      * Takes over the recorded values. Those that are not finite, or whose mask is zero, are unused.
      */
-    public static Measurements of(float[] recorded, float @Nullable [] mask, Response response) {
+    public static Measurements of(float[] recorded, float @Nullable [] mask, Response response, BitSet saturated) {
         float[] used = new float[recorded.length];
         for (int i = 0; i < used.length; i++) {
             if (Float.isFinite(recorded[i]) && (mask == null || Math.abs(mask[i]) > 0)) {
@@ -24,7 +25,7 @@ public record Measurements(float[] values, float[] used, boolean knownResponse) 
                 recorded[i] = 0;
             }
         }
-        return new Measurements(response.amplitudes(recorded), used, response.isKnown());
+        return new Measurements(response.amplitudes(recorded), used, response.isKnown(), saturated);
     }
 
     public int size() {
@@ -42,7 +43,7 @@ public record Measurements(float[] values, float[] used, boolean knownResponse) 
 
     /** The same values, of which only those marked may be fitted. */
     public Measurements using(float[] marked) {
-        return new Measurements(values, marked, knownResponse);
+        return new Measurements(values, marked, knownResponse, saturated);
     }
 
     /** The amplitudes that the values would be if they were distributed like the reference. */
@@ -63,6 +64,6 @@ public record Measurements(float[] values, float[] used, boolean knownResponse) 
     /** The measurements at the given indices. */
     public Measurements select(int[] indices) {
         return new Measurements(
-                Vectors.select(values, indices), Vectors.select(used, indices), knownResponse);
+                Vectors.select(values, indices), Vectors.select(used, indices), knownResponse, new BitSet());
     }
 }

@@ -1,4 +1,6 @@
 package org.phaseless.fiji;
+import java.util.Optional;
+import org.phaseless.Sources;
 
 import ij.IJ;
 import ij.ImagePlus;
@@ -58,13 +60,7 @@ final class HostJob implements Monitor {
         Map<String, String> options = new LinkedHashMap<>(given);
         Map<String, NdArray> arrays = new HashMap<>();
         options.forEach((name, value) -> {
-            ImagePlus window =
-                    Field.named(fields, name).kind() == Field.Kind.ARRAY
-                            ? window(name, value)
-                            : null;
-            if (window != null) {
-                arrays.put(name, HyperstackReader.read(window));
-            }
+            if (Field.named(fields, name).kind() == Field.Kind.ARRAY) { windows(name, value).ifPresent(array -> arrays.put(name, array)); }
         });
         ImagePlus active = WindowManager.getCurrentImage();
         if (active != null
@@ -89,14 +85,22 @@ final class HostJob implements Monitor {
         }
     }
 
-    private static @Nullable ImagePlus window(String option, String value) {
+    /** The array in one window or in several, unless the value names files. */
+private static Optional<NdArray> windows(String option, String value) {
+    List<Sources.Source> sources = Sources.parse(value, name -> new File(name).exists() || List.of(WindowManager.getImageTitles()).contains(name));
+    List<NdArray> open = sources.stream().map(source -> window(option, source.place())).filter(Objects::nonNull).map(HyperstackReader::read).toList();
+    if (!open.isEmpty() && open.size() < sources.size()) { throw new BadInputException("The %s must be all windows or all files, not some of each.", option); }
+    return open.isEmpty() ? Optional.empty() : Optional.of(NdArray.join(open, sources.stream().map(Object::toString).toList()));
+}
+
+private static @Nullable ImagePlus window(String option, String value) {
         int[] ids = Objects.requireNonNullElse(WindowManager.getIDList(), new int[0]);
         List<ImagePlus> windows =
                 Arrays.stream(ids)
                         .mapToObj(WindowManager::getImage)
                         .filter(image -> image != null && image.getTitle().equals(value))
                         .toList();
-        boolean file = new File(value).isFile();
+        boolean file = windows.isEmpty() ? new File(value).exists() : new File(value).isFile();
         if (windows.size() + (file ? 1 : 0) > 1) {
             throw new BadInputException(
                     "The %s '%s' is %s; rename the window.",
@@ -118,7 +122,7 @@ final class HostJob implements Monitor {
             return options.getOrDefault(command, fields.getFirst().initial());
         }
         return (fromWindow ? input : new File(input).getName())
-                .replaceFirst("(?i)\\.(tiff?|npy|png|jpe?g)$", "");
+                .replaceFirst("(?i)\\.(tiff?|np[yz]|png|jpe?g|mat|h5|cxi)(:.*)?$", "");
     }
 
     /** Tells the user why a job failed, and stops the macro that asked for it, if one did. */

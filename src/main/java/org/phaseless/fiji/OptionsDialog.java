@@ -175,8 +175,12 @@ final class OptionsDialog {
         return cell;
     }
 
-    private boolean applies(FieldRow row) {
-        return row.field()
+    /** Where an instrument has its own field for a general option, that one is shown. */
+private boolean applies(FieldRow row) {
+    return isChosen(row) && !(row.field().owner().isEmpty() && rows.stream().anyMatch(other -> !other.field().owner().isEmpty() && other.field().name().equals(row.field().name()) && isChosen(other)));
+}
+
+private boolean isChosen(FieldRow row) { return row.field()
                 .applies(owner -> rows.get(fields.indexOf(Field.named(fields, owner))).value());
     }
 

@@ -1,4 +1,5 @@
 package org.phaseless.fiji;
+import org.phaseless.image.Plots;
 
 import ij.IJ;
 import ij.ImagePlus;
@@ -45,10 +46,13 @@ final class Presenter {
         PUBLISHED.addAll(properties.keySet());
         // The main image opens last, so that it is left active.
         for (Map.Entry<String, NdArray> entry : List.copyOf(reply.images().entrySet()).reversed()) {
-            ImagePlus image =
-                    Hyperstacks.of(
-                            WindowManager.makeUniqueName(title + "-" + entry.getKey()),
-                            entry.getValue());
+            String name = WindowManager.makeUniqueName(title + "-" + entry.getKey());
+if (Plots.isPlot(entry.getValue())) {
+    // A macro that closes what it has opened would not expect a window that only some data give.
+    if (!IJ.isMacro() && !GraphicsEnvironment.isHeadless()) { settle(Plots.draw(name, entry.getValue()).show().getImagePlus()); }
+    continue;
+}
+ImagePlus image = Hyperstacks.of(name, entry.getValue());
             properties.forEach((key, value) -> image.setProp(PREFIX + key, value));
             if (!properties.isEmpty()) {
                 image.setProperty("Info", reply.summary().get("report"));

@@ -1,4 +1,5 @@
 package org.phaseless.fiji;
+import org.phaseless.image.Plots;
 
 import ij.ImagePlus;
 import java.util.HashMap;
@@ -84,8 +85,7 @@ public abstract class SciJavaCommand implements Command, Cancelable {
 
     private void publish(WorkerClient.Reply reply) {
         // An output cannot have an option's name.
-        reply.images()
-                .forEach((name, array) ->
+        reply.images().values().removeIf(Plots::isPlot); reply.images().forEach((name, array) ->
                         set(
                                 fields.stream().anyMatch(field -> field.name().equals(name))
                                         ? name + "Image"

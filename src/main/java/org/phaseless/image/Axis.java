@@ -57,4 +57,6 @@ public record Axis(String name, int size, double step, String unit) {
     public boolean isReciprocal() {
         return unit.startsWith("1/");
     }
+
+public Axis sized(int newSize) { return new Axis(name, newSize, step, unit); }
 }

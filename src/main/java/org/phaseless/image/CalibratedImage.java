@@ -1,4 +1,6 @@
 package org.phaseless.image;
+import java.util.Map;
+import net.imglib2.type.numeric.IntegerType;
 
 import java.util.Arrays;
 import java.util.List;
@@ -81,7 +83,7 @@ public final class CalibratedImage<T extends ComplexType<T>>
                 imaginary[i] = pixel.getImaginaryFloat();
             }
         }
-        return new NdArray(axes.reversed(), real, imaginary);
+        return new NdArray(axes.reversed(), real, imaginary, image.getType() instanceof IntegerType<?> integer && integer.getBitsPerPixel() > 1 ? new Details((float) integer.getMaxValue(), "", Map.of()) : Details.NONE);
     }
 
     private static int[] sizes(Interval image) {

@@ -67,7 +67,7 @@ public final class HyperstackReader {
         if (complex) {
             toCartesian(real.array(), imaginary.array());
         }
-        NdArray array = new NdArray(axes, real.array(), complex ? imaginary.array() : null);
+        NdArray array = new NdArray(axes, real.array(), complex ? imaginary.array() : null, image.getBitDepth() == 32 || (calibration.calibrated() && !calibration.isSigned16Bit()) ? Details.NONE : Details.ofIntegers(rgb ? 8 : image.getBitDepth(), calibration.isSigned16Bit()));
         return colour ? array.moveAxis(axes.size() - 3, axes.size() - 1) : array;
     }
 

@@ -1,4 +1,6 @@
 package org.phaseless.image;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 import ij.CompositeImage;
 import ij.IJ;
@@ -30,7 +32,10 @@ public final class Hyperstacks {
         List<Axis> axes = new ArrayList<>(planes.axes());
         Axis x = axes.isEmpty() ? new Axis(Axis.X, 1) : axes.removeLast();
         Axis y = axes.isEmpty() ? new Axis(Axis.Y, 1) : axes.removeLast();
-        List<String> labels = colour ? COLOURS : array.isComplex() ? COMPLEX : List.of();
+        NdArray phase = array.details().companions().get(Details.PHASE);
+String unit = phase != null ? phase.details().unit() : array.details().unit();
+// Only radians can be read back as a complex number, so any other unit gets another label.
+List<String> labels = colour ? COLOURS : !array.isComplex() ? List.of() : phase == null || unit.equals(Details.RADIANS) ? COMPLEX : List.of(COMPLEX.getFirst(), "phase in " + unit);
         if (colour) {
             axes.removeLast();
         }
@@ -43,7 +48,8 @@ public final class Hyperstacks {
         image.setDimensions(stack.size() / z.size() / time.size(), z.size(), time.size());
         image.setOpenAsHyperStack(image.getNDimensions() > 3);
         calibrate(image.getCalibration(), x, y, z, time);
-        if (image.getNChannels() == 1) {
+        if (!unit.isEmpty()) { image.getCalibration().setValueUnit(unit); }
+if (image.getNChannels() == 1) {
             return image;
         }
         CompositeImage composite = new CompositeImage(image, colour ? IJ.COMPOSITE : IJ.GRAYSCALE);
@@ -75,11 +81,11 @@ public final class Hyperstacks {
 
     private static ImageStack stack(NdArray planes, int width, int height, List<String> labels) {
         ImageStack stack = new ImageStack(width, height);
-        int pixels = width * height;
+        int pixels = width * height; NdArray phase = planes.details().companions().get(Details.PHASE);
         for (int i = 0; i < planes.real().length / pixels; i++) {
             float[] plane = planes.vector(i, pixels);
             for (float[] channel :
-                    planes.isComplex() ? polar(plane, width) : new float[][] {plane}) {
+                    planes.isComplex() ? polar(plane, width, phase == null ? null : phase.vector(i, pixels)) : new float[][] {plane}) {
                 stack.addSlice(
                         labels.isEmpty() ? null : labels.get(stack.size() % labels.size()),
                         new FloatProcessor(width, height, channel));
@@ -88,18 +94,11 @@ public final class Hyperstacks {
         return stack;
     }
 
-    private static float[][] polar(float[] plane, int width) {
-        int pixels = plane.length / 2;
-        float[] amplitude = new float[pixels];
-        float[] phase = new float[pixels];
-        for (int i = 0; i < pixels; i++) {
-            double re = plane[i];
-            double im = plane[pixels + i];
-            amplitude[i] = (float) Math.sqrt(re * re + im * im);
-            phase[i] = (float) Math.atan2(im, re);
-        }
-        PhaseUnwrapper.unwrap(phase, amplitude, width);
-        return new float[][] {amplitude, phase};
+    private static float[][] polar(float[] plane, int width, float @Nullable [] phase) {
+int pixels = plane.length / 2;
+float[] amplitude = new float[pixels];
+for (int i = 0; i < pixels; i++) { amplitude[i] = (float) Math.sqrt((double) plane[i] * plane[i] + (double) plane[pixels + i] * plane[pixels + i]); }
+return new float[][] {amplitude, phase != null ? phase : PhaseUnwrapper.of(Arrays.copyOf(plane, pixels), Arrays.copyOfRange(plane, pixels, 2 * pixels), width)};
     }
 
     private static void calibrate(Calibration calibration, Axis x, Axis y, Axis z, Axis time) {

@@ -1,4 +1,6 @@
 package org.phaseless.image;
+import java.util.Map;
+import java.util.stream.Stream;
 
 import java.util.Arrays;
 import java.util.List;
@@ -12,8 +14,7 @@ import org.phaseless.BadInputException;
  *
  * @param imaginary null for a real array
  */
-public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginary) {
-    /** The most values in one array, such that both parts of a complex one fit a Java array. */
+public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginary, Details details) { /** The most values in one array, such that both parts of a complex one fit a Java array. */
     public static final int LIMIT = 1_000_000_000;
 
     public NdArray {
@@ -24,7 +25,26 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
         }
     }
 
-    public static NdArray of(float[] real, int... shape) {
+    public NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginary) { this(axes, real, imaginary, Details.NONE); }
+
+/** One array as it is, or several of one shape along a new axis. The names are for a message. */
+public static NdArray join(List<NdArray> parts, List<String> names) {
+    NdArray first = parts.getFirst();
+    for (int i = 1; i < parts.size(); i++) {
+        if (!Arrays.equals(parts.get(i).shape(), first.shape()) || parts.get(i).isComplex() != first.isComplex() || parts.get(i).details.ceiling() != first.details.ceiling()) {
+            throw new BadInputException("'%s' (%s) differs in shape or type from '%s' (%s), so they cannot be stacked.", names.get(i), describe(parts.get(i).shape()), names.getFirst(), describe(first.shape()));
+        }
+    }
+    Axis along = new Axis(first.axes.stream().anyMatch(axis -> axis.name().equals(Axis.Z)) ? "" : Axis.Z, parts.size());
+    return parts.size() == 1 ? first : stack(Stream.concat(Stream.of(along), first.axes.stream()).toList(), parts.stream().map(part -> part.isComplex() ? part.vector(0, part.real.length) : part.real).toList()).with(new Details(first.details.ceiling(), "", Map.of()));
+}
+
+public NdArray with(Details others) { return new NdArray(axes, real, imaginary, others); }
+
+/** The array with its axes in the opposite order. */
+public NdArray transposed() { return permute(IntStream.range(0, rank()).map(i -> rank() - 1 - i).toArray()); }
+
+public static NdArray of(float[] real, int... shape) {
         return new NdArray(unnamed(shape), real, null);
     }
 
@@ -92,7 +112,7 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
     }
 
     public NdArray withAxes(List<Axis> others) {
-        return new NdArray(others, real, imaginary);
+        return new NdArray(others, real, imaginary, details);
     }
 
     /** The array with one axis taken out, and put back at another place. */
@@ -111,7 +131,7 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
         return new NdArray(
                 Arrays.stream(order).mapToObj(axes::get).toList(),
                 permute(real, order),
-                imaginary == null ? null : permute(imaginary, order));
+                imaginary == null ? null : permute(imaginary, order), details);
     }
 
     private float[] permute(float[] values, int[] order) {
@@ -136,4 +156,7 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
         }
         return moved;
     }
+
+/** Whether the last axes have this shape. */
+public boolean endsIn(int... shape) { return rank() >= shape.length && Arrays.equals(shape(), rank() - shape.length, rank(), shape, 0, shape.length); }
 }

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * that noise where there is no light does not spread. The result differs from the wrapped phase
  * only by whole turns.
  */
-final class PhaseUnwrapper {
+public final class PhaseUnwrapper {
     private static final double TURN = 2 * Math.PI;
 
     private final float[] phase;
@@ -26,7 +26,23 @@ final class PhaseUnwrapper {
         height = new byte[phase.length];
     }
 
-    static void unwrap(float[] phase, float[] amplitude, int width) {
+    /** The unwrapped phase of a complex image, in radians. */
+public static float[] of(float[] re, float[] im, int width) {
+    float[] amplitude = new float[re.length];
+    float[] phase = new float[re.length];
+    boolean wraps = false;
+    for (int i = 0; i < re.length; i++) {
+        amplitude[i] = (float) Math.sqrt((double) re[i] * re[i] + (double) im[i] * im[i]);
+        phase[i] = (float) Math.atan2(im[i], re[i]);
+        wraps |= (i % width > 0 && Math.abs(phase[i] - phase[i - 1]) > Math.PI) || (i >= width && Math.abs(phase[i] - phase[i - width]) > Math.PI);
+    }
+    if (wraps) {
+        unwrap(phase, amplitude, width);
+    }
+    return phase;
+}
+
+private static void unwrap(float[] phase, float[] amplitude, int width) {
         PhaseUnwrapper forest = new PhaseUnwrapper(phase);
         // Each edge is its cost, as float bits that sort like integers, above its pixel and
         // direction.

@@ -1,4 +1,5 @@
 package org.phaseless.instrument;
+import org.phaseless.math.Grid;
 
 import java.util.Arrays;
 import java.util.List;
@@ -131,7 +132,7 @@ final class CodedMasks implements Instrument {
     }
 
     private final class MaskBlocks implements Blocks {
-        private final Fft2 fft = new Fft2(height, width);
+        private final Grid grid = new Grid(height, width);
 
         @Override
         public void forward(int block, float[] x, float[] re, float[] im) {
@@ -147,12 +148,12 @@ final class CodedMasks implements Instrument {
                     Vectors.addProduct(im, at, 1, mask, at, x, pixels + at, count);
                 }
             }
-            fft.forward(re, im);
+            Fft2.forward(grid, re, im);
         }
 
         @Override
         public void adjoint(int block, float[] re, float[] im, float[] sum) {
-            fft.backward(re, im);
+            Fft2.backward(grid, re, im);
             float[] mask = masks[block];
             for (int at = 0; at < pixels; at += STRETCH) {
                 int count = Math.min(STRETCH, pixels - at);

@@ -25,28 +25,11 @@ public record CodedSetup(
                 @Nullable NdArray masks,
         @Option(help = "How many masks are drawn", initial = "6", min = 1, only = "simulate")
                 int patterns,
-        @Option(help = "Where a pattern has zero frequency", initial = "centre", advanced = true)
+        @Option(help = "Where a pattern has zero frequency. Behind masks the light does not tell, so auto is the centre", initial = "centre", advanced = true)
                 ZeroFrequency zeroFrequency)
         implements InstrumentSetup {
 
-    /** Where the undiffracted beam lies: as after NumPy's fftshift, or as its fft2 leaves it. */
-    public enum ZeroFrequency {
-        CENTRE,
-        CORNER
-    }
-
-    @Override
-    public boolean prefersComplexObject() {
-        return true;
-    }
-
-    @Override
-    public int objectRank(NdArray image) {
-        return Math.min(2, image.rank());
-    }
-
-    @Override
-    public Instrument build(@Nullable List<Axis> object, boolean complexObject) {
+    @Override public Instrument build(Scene scene) { List<Axis> object = scene.object(); boolean complexObject = scene.complexObject();
         NdArray given = Operators.checked("masks", masks);
         if (given.rank() < 2 || given.rank() > 3 || given.isColour()) {
             throw new BadInputException(
@@ -64,7 +47,7 @@ public record CodedSetup(
                 given,
                 Operators.withCalibration(axes, frame),
                 complexObject,
-                zeroFrequency == ZeroFrequency.CENTRE);
+                zeroFrequency != ZeroFrequency.CORNER);
     }
 
     @Override

@@ -38,7 +38,10 @@ public interface Instrument {
     /** The diagonal of A* W A for the given weights W: how much light each pixel contributes. */
     float[] exposure(float[] weights);
 
-    /** The map on several candidates at once, for one thread. */
+    /** The field of one object, real or complex, in a new array. */
+default float[] field(float[] x) { return new Sweep(this).forward(x, new float[fieldLength()]); }
+
+/** The map on several candidates at once, for one thread. */
     default BatchMap newBatchMap() {
         return new Sweep(this);
     }

@@ -64,7 +64,7 @@ public record MatrixSetup(
     }
 
     @Override
-    public Instrument build(@Nullable List<Axis> object, boolean complexObject) {
+    public Instrument build(Scene scene) { List<Axis> object = scene.object(); boolean complexObject = scene.complexObject();
         NdArray a = Operators.checked("matrix", matrix);
         if (a.rank() < 2) {
             throw new BadInputException(

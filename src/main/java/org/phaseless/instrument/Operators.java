@@ -1,4 +1,6 @@
 package org.phaseless.instrument;
+import org.phaseless.math.Grid;
+import org.phaseless.math.Plane;
 
 import java.util.Arrays;
 import java.util.List;
@@ -51,4 +53,11 @@ final class Operators {
     static List<Axis> stackOf(int count, List<Axis> object) {
         return Stream.concat(Stream.of(new Axis(Axis.Z, count)), object.stream()).toList();
     }
+
+/** One complex image, whatever axes of length 1 it was saved with. */
+static Plane plane(String option, NdArray array) {
+    int[] shape = Arrays.stream(checked(option, array).shape()).filter(length -> length > 1).toArray();
+    if (shape.length != 2) { throw new BadInputException("The option '%s' must be one image, but its shape is %s.", option, NdArray.describe(array.shape())); }
+    return Plane.of(new Grid(shape[0], shape[1]), array.vector(0, array.real().length));
+}
 }

@@ -1,21 +1,21 @@
 package org.phaseless.io;
+import java.nio.channels.Channels;
+import org.phaseless.image.Details;
+import java.io.InputStream;
+import java.nio.channels.ReadableByteChannel;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
@@ -36,52 +36,48 @@ final class Npy {
 
     private Npy() {}
 
-    static NdArray read(Path file) throws IOException {
-        try (SeekableByteChannel channel = Files.newByteChannel(file)) {
-            String header = header(channel);
-            Matcher type = TYPE.matcher(header);
-            Matcher lengths = SHAPE.matcher(header);
-            if (!type.find() || !lengths.find()) {
-                throw new IOException("it does not hold a plain array of numbers");
-            }
-            int[] shape =
-                    Pattern.compile("\\d+")
-                            .matcher(lengths.group(1))
-                            .results()
-                            .mapToInt(length -> (int) Double.parseDouble(length.group()))
-                            .toArray();
-            int size = NdArray.size(shape);
-            int bytes = Integer.parseInt(type.group(2).substring(1));
-            if (channel.size() - channel.position() < (long) size * bytes) {
-                throw new EOFException();
-            }
-            float[] real = new float[size];
-            float[] imaginary = type.group(2).startsWith("c") ? new float[size] : null;
-            ByteOrder order =
-                    type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-            ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).order(order);
-            for (int first = 0; first < size; first += BUFFER_BYTES / bytes) {
-                int count = Math.min(size - first, BUFFER_BYTES / bytes);
-                decode(
-                        fill(channel, buffer.clear().limit(count * bytes)),
-                        type.group(2),
-                        first,
-                        count,
-                        real,
-                        imaginary);
-            }
-            List<Axis> axes = NdArray.unnamed(shape);
-            return FORTRAN.matcher(header).find()
-                    ? new NdArray(axes.reversed(), real, imaginary)
-                            .permute(
-                                    IntStream.range(0, shape.length)
-                                            .map(i -> shape.length - 1 - i)
-                                            .toArray())
-                    : new NdArray(axes, real, imaginary);
-        }
-    }
+    /** Opens the bytes of a .npy file. */
+@FunctionalInterface
+interface Opener { InputStream open() throws IOException; }
 
-    private static String header(SeekableByteChannel channel) throws IOException {
+/** Reads the header of a file of so many bytes. */
+static Archive.Entry entry(String name, Opener file, long length) throws IOException {
+    String header;
+    try (ReadableByteChannel channel = Channels.newChannel(file.open())) {
+        header = header(channel);
+    }
+    Matcher type = TYPE.matcher(header);
+    Matcher lengths = SHAPE.matcher(header);
+    if (!type.find() || !lengths.find()) {
+        return new Archive.Entry(name, new int[0], "objects, text or records", null);
+    }
+    int[] shape = Pattern.compile("\\d+").matcher(lengths.group(1)).results().mapToInt(digits -> (int) Double.parseDouble(digits.group())).toArray();
+    return new Archive.Entry(name, shape, type.group(2), () -> {
+        if (length - header.length() < (long) NdArray.size(shape) * Integer.parseInt(type.group(2).substring(1))) {
+            throw new EOFException();
+        }
+        try (ReadableByteChannel channel = Channels.newChannel(file.open())) {
+            boolean fortran = FORTRAN.matcher(header(channel)).find();
+            NdArray array = values(channel, fortran ? NdArray.unnamed(shape).reversed() : NdArray.unnamed(shape), type.group(2), type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+            return fortran ? array.transposed() : array;
+        }
+    });
+}
+
+private static NdArray values(ReadableByteChannel channel, List<Axis> axes, String type, ByteOrder order) throws IOException {
+    int size = NdArray.size(Axis.shape(axes));
+    int bytes = Integer.parseInt(type.substring(1));
+    float[] real = new float[size];
+    float[] imaginary = type.startsWith("c") ? new float[size] : null;
+    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).order(order);
+    for (int first = 0; first < size; first += BUFFER_BYTES / bytes) {
+        int count = Math.min(size - first, BUFFER_BYTES / bytes);
+        decode(fill(channel, buffer.clear().limit(count * bytes)), type, first, count, real, imaginary);
+    }
+    return new NdArray(axes, real, imaginary, type.matches("[iu].") ? Details.ofIntegers(8 * bytes, type.startsWith("i")) : Details.NONE);
+}
+
+private static String header(ReadableByteChannel channel) throws IOException {
         ByteBuffer start = fill(channel, ByteBuffer.allocate(MAGIC.length() + 2));
         if (!new String(start.array(), StandardCharsets.ISO_8859_1).startsWith(MAGIC)) {
             throw new IOException("it is not a NumPy file");
@@ -97,7 +93,7 @@ final class Npy {
                 fill(channel, ByteBuffer.allocate(length)).array(), StandardCharsets.ISO_8859_1);
     }
 
-    private static ByteBuffer fill(SeekableByteChannel channel, ByteBuffer buffer)
+    private static ByteBuffer fill(ReadableByteChannel channel, ByteBuffer buffer)
             throws IOException {
         while (buffer.hasRemaining()) {
             if (channel.read(buffer) < 0) {
@@ -145,7 +141,7 @@ final class Npy {
     }
 
     /** Writes float32 or complex64. */
-    static void write(NdArray array, Path file) throws IOException {
+    static void write(NdArray array, OutputStream out) throws IOException {
         float[] imaginary = array.imaginary();
         String lengths =
                 Arrays.stream(array.shape())
@@ -163,7 +159,7 @@ final class Npy {
         buffer.put((MAGIC + "\1\0").getBytes(StandardCharsets.ISO_8859_1))
                 .putChar((char) header.length())
                 .put(header.getBytes(StandardCharsets.ISO_8859_1));
-        try (OutputStream out = Files.newOutputStream(file)) {
+        
             for (int i = 0; i < array.real().length; i++) {
                 if (!buffer.hasRemaining()) {
                     out.write(buffer.clear().array());
@@ -174,6 +170,5 @@ final class Npy {
                 }
             }
             out.write(buffer.array(), 0, buffer.position());
-        }
     }
 }

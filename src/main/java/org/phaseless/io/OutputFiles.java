@@ -1,4 +1,5 @@
 package org.phaseless.io;
+import java.util.Arrays;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,8 +56,17 @@ public final class OutputFiles {
         }
     }
 
-    /**
-     * The same for a folder. One that exists is replaced only if it is empty or holds the marker.
+    /** The same for a file whose name must end in one of these ways. */
+public void reserveFile(@Nullable Path path, String... endings) {
+    if (path != null) {
+        if (Arrays.stream(endings).noneMatch(ArrayFiles.lowerName(path)::endsWith)) {
+            throw new BadInputException("The output '%s' must end in %s.", path, String.join(" or ", endings));
+        }
+        reserveFile(path);
+    }
+}
+
+/** The same for a folder. One that exists is replaced only if it is empty or holds the marker.
      */
     public void reserveFolder(Path path, String marker) {
         String[] entries = path.toFile().list();
@@ -104,14 +114,14 @@ public final class OutputFiles {
         }
     }
 
-    /** Adds arrays as STEM-NAME.EXT beside the file STEM.EXT, and returns a sentence on each. */
+    /** STEM-NAME.EXT, for the file STEM.EXT. */
+public static Path beside(Path path, String name) { return path.resolveSibling(String.valueOf(path.getFileName()).replaceFirst("\\.\\w+$", "-" + name + "$0")); }
+
+/** Adds arrays as STEM-NAME.EXT beside the file STEM.EXT, and returns a sentence on each. */
     public List<String> addBeside(Path path, Map<String, NdArray> arrays) {
         List<String> notes = new ArrayList<>();
         arrays.forEach((name, array) -> {
-            Path sibling =
-                    path.resolveSibling(
-                            String.valueOf(path.getFileName())
-                                    .replaceFirst("\\.\\w+$", "-" + name + "$0"));
+            Path sibling = beside(path, name);
             reserveArray(sibling);
             addArray(sibling, array);
             notes.add("Wrote the " + name + " to " + sibling + ".");

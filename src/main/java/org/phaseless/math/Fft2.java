@@ -1,75 +1,104 @@
 package org.phaseless.math;
-
-import static jdk.incubator.vector.FloatVector.fromArray;
-import static org.phaseless.math.Simd.LANES;
-import static org.phaseless.math.Simd.SPECIES;
-
 import java.util.Arrays;
+import java.util.concurrent.ConcurrentHashMap;
+import static org.phaseless.math.Simd.LANES;
+import java.util.Map;
+import static org.phaseless.math.Simd.SPECIES;
+import static jdk.incubator.vector.FloatVector.fromArray;
 
 /**
  * The two-dimensional FFT of any size, in place on separate real and imaginary planes, with zero
  * frequency at the corner. Neither direction is normalised. Columns, then rows, are gathered into
- * strips one vector wide that stay in cache. One instance serves one thread.
+ * strips one vector wide that stay in cache. Idle threads share a large transform.
  */
 public final class Fft2 {
-    private final int height;
-    private final int width;
-    private final StripFft alongColumns;
-    private final StripFft alongRows;
-    private final Strip data;
-    private final Strip spare;
-    private final Transposer transposer = new Transposer();
+    /** Pixels that are worth a task of their own. */
+    private static final int TASK = 1 << 15;
 
-    public Fft2(int height, int width) {
-        this.height = height;
-        this.width = width;
-        alongColumns = new StripFft(height);
-        alongRows = width == height ? alongColumns : new StripFft(width);
-        int capacity = Math.max(alongColumns.capacity(), alongRows.capacity());
-        data = new Strip(capacity);
-        spare = new Strip(capacity);
-    }
+    private static final int MOST_PLANS = 64;
+    private static final Map<Integer, StripFft> PLANS = new ConcurrentHashMap<>();
+    private static final ThreadLocal<Fft2> SCRATCH = ThreadLocal.withInitial(Fft2::new);
+
+    private final Transposer transposer = new Transposer();
+    private Strip data = new Strip(0);
+    private Strip spare = data;
+
+    private Fft2() {}
 
     /** The sum with exp(-2 pi i f x). */
-    public void forward(float[] re, float[] im) {
-        for (int column = 0; column < width; column += LANES) {
-            int count = Math.min(LANES, width - column);
-            clearIfNarrow(count);
-            copyRuns(re, column, width, data.re(), 0, LANES, count);
-            copyRuns(im, column, width, data.im(), 0, LANES, count);
-            Strip result = alongColumns.transform(data, spare);
-            copyRuns(result.re(), 0, LANES, re, column, width, count);
-            copyRuns(result.im(), 0, LANES, im, column, width, count);
-        }
-        for (int row = 0; row < height; row += LANES) {
-            int count = Math.min(LANES, height - row);
-            clearIfNarrow(count);
-            gatherRows(re, row, count, data.re());
-            gatherRows(im, row, count, data.im());
-            Strip result = alongRows.transform(data, spare);
-            scatterRows(result.re(), re, row, count);
-            scatterRows(result.im(), im, row, count);
-        }
+    public static void forward(Grid grid, float[] re, float[] im) {
+        int tasks = Math.max(1, Math.min(grid.size() / TASK, 4 * Parallel.threads()));
+        StripFft alongColumns = plan(grid.height());
+        StripFft alongRows = plan(grid.width());
+        int columns = Math.ceilDiv(grid.width(), tasks * LANES) * LANES;
+        int rows = Math.ceilDiv(grid.height(), tasks * LANES) * LANES;
+        Parallel.forEach(tasks, task -> {
+            Fft2 scratch = SCRATCH.get().holding(alongColumns);
+            for (int column = task * columns; column < Math.min(grid.width(), (task + 1) * columns); column += LANES) {
+                scratch.transformColumns(alongColumns, grid, column, re, im);
+            }
+        });
+        Parallel.forEach(tasks, task -> {
+            Fft2 scratch = SCRATCH.get().holding(alongRows);
+            for (int row = task * rows; row < Math.min(grid.height(), (task + 1) * rows); row += LANES) {
+                scratch.transformRows(alongRows, grid, row, re, im);
+            }
+        });
     }
 
     /** The sum with exp(+2 pi i f x): the adjoint of {@link #forward}. */
-    public void backward(float[] re, float[] im) {
+    public static void backward(Grid grid, float[] re, float[] im) {
         float[] first = im;
         float[] second = re;
-        forward(first, second);
+        forward(grid, first, second);
+    }
+
+    private static StripFft plan(int length) {
+        if (PLANS.size() > MOST_PLANS) {
+            PLANS.clear();
+        }
+        return PLANS.computeIfAbsent(length, StripFft::new);
+    }
+
+    private Fft2 holding(StripFft plan) {
+        if (data.re().length < plan.capacity() * LANES) {
+            data = new Strip(plan.capacity());
+            spare = new Strip(plan.capacity());
+        }
+        return this;
+    }
+
+    private void transformColumns(StripFft plan, Grid grid, int column, float[] re, float[] im) {
+        int count = Math.min(LANES, grid.width() - column);
+        clearIfNarrow(count, grid.height());
+        copyRuns(re, column, grid.width(), data.re(), 0, LANES, grid.height(), count);
+        copyRuns(im, column, grid.width(), data.im(), 0, LANES, grid.height(), count);
+        Strip result = plan.transform(data, spare);
+        copyRuns(result.re(), 0, LANES, re, column, grid.width(), grid.height(), count);
+        copyRuns(result.im(), 0, LANES, im, column, grid.width(), grid.height(), count);
+    }
+
+    private void transformRows(StripFft plan, Grid grid, int row, float[] re, float[] im) {
+        int count = Math.min(LANES, grid.height() - row);
+        int width = grid.width();
+        clearIfNarrow(count, width);
+        gatherRows(re, row * width, width, count, data.re());
+        gatherRows(im, row * width, width, count, data.im());
+        Strip result = plan.transform(data, spare);
+        scatterRows(result.re(), re, row * width, width, count);
+        scatterRows(result.im(), im, row * width, width, count);
     }
 
     /** Unused lanes would otherwise be transformed again and again, until they overflow. */
-    private void clearIfNarrow(int count) {
+    private void clearIfNarrow(int count, int length) {
         if (count < LANES) {
-            Arrays.fill(data.re(), 0);
-            Arrays.fill(data.im(), 0);
+            Arrays.fill(data.re(), 0, length * LANES, 0);
+            Arrays.fill(data.im(), 0, length * LANES, 0);
         }
     }
 
-    private void copyRuns(
-            float[] in, int from, int inStride, float[] out, int to, int outStride, int count) {
-        for (int row = 0; row < height; row++) {
+    private static void copyRuns(float[] in, int from, int inStride, float[] out, int to, int outStride, int runs, int count) {
+        for (int row = 0; row < runs; row++) {
             if (count == LANES) {
                 fromArray(SPECIES, in, from + row * inStride).intoArray(out, to + row * outStride);
             } else {
@@ -78,31 +107,15 @@ public final class Fft2 {
         }
     }
 
-    private void gatherRows(float[] plane, int row, int count, float[] strip) {
+    private void gatherRows(float[] plane, int from, int width, int count, float[] strip) {
         for (int x = 0; x < width; x += LANES) {
-            transposer.copy(
-                    plane,
-                    row * width + x,
-                    width,
-                    strip,
-                    x * LANES,
-                    LANES,
-                    count,
-                    Math.min(LANES, width - x));
+            transposer.copy(plane, from + x, width, strip, x * LANES, LANES, count, Math.min(LANES, width - x));
         }
     }
 
-    private void scatterRows(float[] strip, float[] plane, int row, int count) {
+    private void scatterRows(float[] strip, float[] plane, int to, int width, int count) {
         for (int x = 0; x < width; x += LANES) {
-            transposer.copy(
-                    strip,
-                    x * LANES,
-                    LANES,
-                    plane,
-                    row * width + x,
-                    width,
-                    Math.min(LANES, width - x),
-                    count);
+            transposer.copy(strip, x * LANES, LANES, plane, to + x, width, Math.min(LANES, width - x), count);
         }
     }
 }

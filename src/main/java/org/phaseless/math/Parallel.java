@@ -21,7 +21,16 @@ import org.jspecify.annotations.Nullable;
 public final class Parallel {
     private static final int STRETCH = 1 << 16;
 
-    private Parallel() {}
+    private static final ThreadLocal<Boolean> ALONE = ThreadLocal.withInitial(() -> false);
+
+private Parallel() {}
+
+/** Runs the work with every loop inside it sequential. */
+static void alone(Runnable work) {
+ boolean before = ALONE.get();
+ ALONE.set(true);
+ try { work.run(); } finally { ALONE.set(before); }
+}
 
     /** Runs the work on a pool of so many threads, and returns its result. */
     public static <T> T withThreads(int threads, Supplier<T> work) {
@@ -38,7 +47,7 @@ public final class Parallel {
     /** How many threads the current job has. */
     public static int threads() {
         ForkJoinPool pool = ForkJoinTask.getPool();
-        return pool == null ? 1 : pool.getParallelism();
+        return pool == null || ALONE.get() ? 1 : pool.getParallelism();
     }
 
     /** Runs the body for each index below count. The first failure ends the loop, and is thrown. */

@@ -1,7 +1,14 @@
 package org.phaseless.method;
+import org.phaseless.detector.Measurements;
+import org.phaseless.detector.CameraCurve;
+import org.phaseless.detector.Frames;
+import org.phaseless.instrument.Microscope;
+import org.phaseless.instrument.OpticalInstrument;
+import org.phaseless.joint.OpticalSolver;
+import org.phaseless.joint.PatternSolver;
+import org.phaseless.joint.Projections;
 
 import java.util.List;
-import org.phaseless.detector.Measurements;
 import org.phaseless.math.Parallel;
 import org.phaseless.option.Named;
 import org.phaseless.option.Option;
@@ -45,7 +52,11 @@ public record Auto(
 
     @Override
     public List<Estimate> solve(Problem problem, List<Measurements> images, Progress progress) {
-        HoldOut holdOut = new HoldOut(problem);
+        Microscope microscope = problem.microscope();
+if (microscope != null && problem.generator() == null) {
+    return Parallel.map(images, image -> optical(problem, microscope, image, progress.part(1.0 / images.size())));
+}
+HoldOut holdOut = new HoldOut(problem);
         Generator generator = problem.generator();
         LatentBank bank = generator == null ? null : new LatentBank(problem, generator, progress);
         return Parallel.map(
@@ -53,14 +64,22 @@ public record Auto(
                 image -> {
                     Progress part = progress.part(1.0 / images.size());
                     Estimate estimate =
-                            bank == null
-                                    ? new ClassicalSolver(this, problem, holdOut, image, part)
-                                            .solve()
-                                    : bank.qualify(
+                            bank == null ? problem.prior().isNone() ? new ClassicalSolver(this, problem, holdOut, image, part).solve() : PriorSolver.solve(this, problem, holdOut, image, part) : bank.qualify(
                                             new GenerativeSolver(this, bank, holdOut, image, part)
                                                     .solve());
                     part.reach(1);
                     return estimate;
                 });
     }
+
+private Estimate optical(Problem problem, Microscope microscope, Measurements image, Progress progress) {
+    if (microscope instanceof Microscope.Fourier fourier) {
+        // Large patterns get fewer starts, so that the default stays within a minute.
+        int starts = restarts * Math.clamp(400_000 / fourier.pattern().size(), 1, 4);
+        Estimate found = Estimate.of(PatternSearch.solve(new PatternSolver.Plan(Projections.Rule.HIO, 0.9, starts, iterations, null), problem, image, progress), problem.kind());
+        return problem.prior().variation() == 0 ? found : PriorSolver.from(found.x(), this, problem, new HoldOut(problem).split(image, 0.05), progress);
+    }
+    Frames frames = Frames.of(image, ((OpticalInstrument) problem.instrument()).frame());
+    return Estimate.of(OpticalSolver.solve(microscope, frames, image.knownResponse() ? CameraCurve.AMPLITUDE : problem.curve(), problem.goal(iterations, tolerance, progress)), problem.kind());
+}
 }

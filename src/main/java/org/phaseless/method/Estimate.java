@@ -1,4 +1,9 @@
 package org.phaseless.method;
+import org.phaseless.joint.Findings;
+import org.phaseless.detector.Misfit;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.prior.ObjectKind;
+import org.phaseless.joint.Solution;
 
 /**
  * A method's answer for one image, at any scale, with the evidence for its verdict.
@@ -6,8 +11,18 @@ package org.phaseless.method;
  * @param check how a fit fared on measurements that it never saw
  * @param distance from x to that fit, where x was found apart from it; else 0
  * @param ambiguity how far apart the objects lie that explain the measurements equally well
+ * @param solution of a joint fit, which brings its own scale, misfit and evidence
  */
-public record Estimate(float[] x, Check check, double distance, double ambiguity) {
+public record Estimate(float[] x, Check check, double distance, double ambiguity, @Nullable Solution solution, Findings findings) {
+Estimate(float[] x, Check check, double distance, double ambiguity) { this(x, check, distance, ambiguity, null, new Findings()); }
+
+static Estimate of(Solution solution, ObjectKind kind) {
+    float[] x = solution.x().vector(kind.isComplex());
+    kind.project(x);
+    kind.orient(x);
+    return new Estimate(x, new Check(0, solution.contrastMissed(), solution.residual()), 0, 0, solution, solution.findings());
+}
+
     /**
      * A fit's performance on held-out measurements.
      *

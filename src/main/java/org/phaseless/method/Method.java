@@ -1,10 +1,10 @@
 package org.phaseless.method;
-
-import java.util.List;
 import org.phaseless.detector.Measurements;
 
+import java.util.List;
+
 /** A way to search for the object. The permits clause is the catalog of methods. */
-public sealed interface Method permits Auto, Mprg {
+public sealed interface Method permits Auto, Mprg, Er, Hio, Raar {
     /** Refuses, before any work, a problem that lacks what this method needs. */
     default void checkApplies(Problem problem) {}
 

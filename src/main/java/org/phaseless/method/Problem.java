@@ -1,17 +1,33 @@
 package org.phaseless.method;
-
-import java.util.SplittableRandom;
-import org.jspecify.annotations.Nullable;
-import org.phaseless.instrument.Instrument;
+import org.phaseless.detector.CameraCurve;
 import org.phaseless.prior.Generator;
+import org.phaseless.joint.Goal;
+import org.phaseless.instrument.Instrument;
+import org.phaseless.instrument.Microscope;
+import org.jspecify.annotations.Nullable;
 import org.phaseless.prior.ObjectKind;
+import org.phaseless.instrument.OpticalInstrument;
+import org.phaseless.prior.Prior;
+import java.util.SplittableRandom;
 
-/** What all the images of a job share. The kind of object has been resolved, so is not AUTO. */
-public record Problem(
-        Instrument instrument, ObjectKind kind, @Nullable Generator generator, long seed) {
+/**
+ * What all the images of a job share. The kind of object has been resolved, so is not AUTO.
+ *
+ * @param fixedGeometry whether the instrument is to stay as given
+ * @param curve the camera's, from a saved instrument
+ */
+public record Problem(Instrument instrument, ObjectKind kind, Prior prior, long seed, boolean fixedGeometry, @Nullable CameraCurve curve) {
     /** The random numbers for one purpose. Every image gets the same ones. */
     SplittableRandom random(String purpose, int index) {
-        return new SplittableRandom(
-                new SplittableRandom(seed).nextLong() + ((long) purpose.hashCode() << 32) + index);
+        return new SplittableRandom(new SplittableRandom(seed).nextLong() + ((long) purpose.hashCode() << 32) + index);
+    }
+
+    public @Nullable Generator generator() { return prior.generator(); }
+
+    /** The geometry, if the instrument is an optical one. */
+    public @Nullable Microscope microscope() { return instrument instanceof OpticalInstrument optical ? optical.microscope() : null; }
+
+    Goal goal(int iterations, double tolerance, Progress progress) {
+        return new Goal(kind, prior.support(), prior.variation(), iterations, tolerance, fixedGeometry, progress::reach);
     }
 }

@@ -35,7 +35,7 @@ public final class Progress {
     }
 
     /** Says that this fraction of the part is done, and checks for cancellation. */
-    void reach(double fraction) {
+    synchronized void reach(double fraction) {
         checkCancelled();
         if (fraction >= reported + REPORT_EVERY || (fraction == 1 && reported < 1)) {
             total.add(share * (fraction - reported));

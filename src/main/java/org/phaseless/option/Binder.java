@@ -100,7 +100,7 @@ public final class Binder {
     private @Nullable Object value(RecordComponent component, Option option) {
         String name = Schema.name(component);
         Class<?> type = component.getType();
-        String typed = given.getOrDefault(name, "");
+        String typed = Schema.belongsTo(option, command) ? given.getOrDefault(name, "") : "";
         String text = typed.isBlank() ? option.initial() : typed;
         if (text.isEmpty()) {
             if (option.required()) {
@@ -140,7 +140,7 @@ public final class Binder {
             case TEXT ->
                     type == Size.class
                             ? Size.parse(name, text.strip())
-                            : type == Length.class ? Length.parse(name, text.strip()) : text;
+                            : type == Length.class ? Length.parse(name, text.strip()) : type == Region.class ? Region.parse(name, text.strip()) : type == Distances.class ? Distances.parse(name, text.strip(), arrays) : text;
         };
     }
 }

@@ -1,4 +1,5 @@
 package org.phaseless.prior;
+import java.util.List;
 
 import java.io.File;
 import java.io.IOException;
@@ -15,12 +16,12 @@ import org.phaseless.BadInputException;
 /** Finds a prior's folder from what the user typed: a shipped prior's name, or a path. */
 public final class Priors {
     public static final String NONE = "none";
-    public static final String DIGITS = "digits";
+    public static final String TV = "tv"; public static final String DIGITS = "digits";
 
     private Priors() {}
 
     public static boolean isName(String prior) {
-        return prior.equals(NONE) || prior.equals(DIGITS);
+        return List.of(NONE, TV, DIGITS).contains(prior);
     }
 
     static Path folder(String prior) {
@@ -29,8 +30,7 @@ public final class Priors {
         }
         if (!new File(prior).exists()) {
             throw new BadInputException(
-                    "The prior '%s' is neither %s, %s nor a folder that exists.",
-                    prior, NONE, DIGITS);
+                    "The prior '%s' is neither %s, %s, %s nor a folder that exists.", prior, NONE, TV, DIGITS);
         }
         return Path.of(prior);
     }

@@ -1,4 +1,5 @@
 package org.phaseless.protocol;
+import org.phaseless.image.Details;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -28,7 +29,7 @@ public final class ArrayFile {
             throws IOException {
         for (Map.Entry<String, NdArray> array : arrays.entrySet()) {
             Path file = Files.createTempFile(folder, null, null);
-            write(array.getValue(), file);
+            try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) { write(array.getValue(), out); }
             values.put(Message.ARRAY + array.getKey(), file.toString());
         }
     }
@@ -37,14 +38,12 @@ public final class ArrayFile {
     public static Map<String, NdArray> readAll(Message message) throws IOException {
         Map<String, NdArray> arrays = new LinkedHashMap<>();
         for (Map.Entry<String, String> file : message.under(Message.ARRAY).entrySet()) {
-            arrays.put(file.getKey(), read(Path.of(file.getValue())));
+            try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(Path.of(file.getValue()))))) { arrays.put(file.getKey(), read(in)); }
         }
         return arrays;
     }
 
-    private static void write(NdArray array, Path file) throws IOException {
-        try (DataOutputStream out =
-                new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+    private static void write(NdArray array, DataOutputStream out) throws IOException {
             out.writeInt(array.rank());
             for (Axis axis : array.axes()) {
                 out.writeUTF(axis.name());
@@ -61,23 +60,22 @@ public final class ArrayFile {
                 for (int from = 0; from < part.length; from += BUFFER_FLOATS) {
                     int count = Math.min(BUFFER_FLOATS, part.length - from);
                     buffer.asFloatBuffer().put(part, from, count);
-                    out.write(buffer.array(), 0, count * Float.BYTES);
-                }
-            }
-        }
-    }
+                    out.write(buffer.array(), 0, count * Float.BYTES); } }
+out.writeFloat(array.details().ceiling()); out.writeUTF(array.details().unit()); out.writeInt(array.details().companions().size());
+for (Map.Entry<String, NdArray> companion : array.details().companions().entrySet()) { out.writeUTF(companion.getKey()); write(companion.getValue(), out); }
+}
 
-    private static NdArray read(Path file) throws IOException {
-        try (DataInputStream in =
-                new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
+private static NdArray read(DataInputStream in) throws IOException {
             List<Axis> axes = new ArrayList<>();
             for (int left = in.readInt(); left > 0; left--) {
                 axes.add(new Axis(in.readUTF(), in.readInt(), in.readDouble(), in.readUTF()));
             }
             boolean complex = in.readBoolean();
             int size = NdArray.size(Axis.shape(axes));
-            return new NdArray(axes, floats(in, size), complex ? floats(in, size) : null);
-        }
+            Map<String, NdArray> companions = new LinkedHashMap<>();
+NdArray array = new NdArray(axes, floats(in, size), complex ? floats(in, size) : null, new Details(in.readFloat(), in.readUTF(), companions));
+for (int left = in.readInt(); left > 0; left--) { companions.put(in.readUTF(), read(in)); }
+return array;
     }
 
     private static float[] floats(DataInputStream in, int size) throws IOException {

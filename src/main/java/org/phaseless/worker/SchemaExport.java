@@ -39,7 +39,7 @@ public final class SchemaExport {
                 sources,
                 Reconstruct.class,
                 "CalibratedImage<?> result",
-                "CalibratedImage<?> misfitImage",
+                "CalibratedImage<?> misfitImage", "CalibratedImage<?> refocused",
                 "String verdict",
                 "String reason",
                 "String json");
@@ -48,7 +48,7 @@ public final class SchemaExport {
                 Simulate.class,
                 "CalibratedImage<?> measurements",
                 "CalibratedImage<?> matrixImage",
-                "CalibratedImage<?> masksImage");
+                "CalibratedImage<?> masksImage", "CalibratedImage<?> positionsImage", "CalibratedImage<?> probeImage");
     }
 
     private static void writeCommand(Path folder, Class<?> command, String... outputs)

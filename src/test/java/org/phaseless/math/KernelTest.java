@@ -58,13 +58,12 @@ class KernelTest {
                         .mapToDouble(i -> (i % 2 == 0 ? re : im)[i / 2])
                         .toArray();
         new DoubleFFT_2D(height, width).complexForward(pairs);
-        Fft2 fft = new Fft2(height, width);
-        fft.forward(re, im);
+        Grid grid = new Grid(height, width); Fft2.forward(grid, re, im);
         for (int i = 0; i < size; i++) {
             assertThat(Math.hypot(re[i] - pairs[2 * i], im[i] - pairs[2 * i + 1]))
                     .isLessThan(5e-6 * Math.sqrt(size));
         }
-        fft.backward(re, im);
+        Fft2.backward(grid, re, im);
         Vectors.scale(im, 1.0 / size);
         assertThat(Fixtures.relativeError(im, Fixtures.gaussian(size, 2))).isLessThan(2e-6);
     }

@@ -1,0 +1,46 @@
+package org.phaseless.api;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.phaseless.image.NdArray;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.option.Option;
+import org.phaseless.io.OutputFiles;
+import java.nio.file.Path;
+import org.phaseless.detector.ResponsePlot;
+
+/** The files that a reconstruction writes. */
+public record Destinations(
+        @Option(help = "File for the result: .tif or .npy", advanced = true, setting = false) @Nullable Path output,
+        @Option(help = "File for the report: JSON", advanced = true, setting = false) @Nullable Path report,
+        @Option(help = "File for the misfit, the model's amplitudes less the measured ones: .tif or .npy", advanced = true, setting = false) @Nullable Path misfit,
+        @Option(help = "File for a plot of the first image's response: .png or .csv", advanced = true, setting = false) @Nullable Path responsePlot) {
+    private static final String REFOCUSED = "refocused";
+
+    void reserve(OutputFiles files, boolean refocusing) {
+        files.reserveArray(output);
+        files.reserveArray(misfit);
+        files.reserveFile(report, "");
+        files.reserveFile(responsePlot, ".png", ".csv");
+        if (refocusing && output != null) {
+            files.reserveArray(OutputFiles.beside(output, REFOCUSED));
+        }
+    }
+
+    boolean wantsMisfit() { return misfit != null || output == null; }
+
+    /** Returns a sentence on each file that the user has not named. */
+    List<String> add(Map<String, NdArray> images, @Nullable ResponsePlot response, Report summary, OutputFiles files) {
+        files.addArray(output, images.get("result"));
+        files.addArray(misfit, images.get("misfit"));
+        files.addArray(responsePlot, response == null || responsePlot == null ? null : response.toArray());
+        if (report != null) {
+            files.add(report, path -> Files.writeString(path, summary.toJson()));
+        }
+        if (output == null || !images.containsKey(REFOCUSED)) {
+            return List.of();
+        }
+        files.addArray(OutputFiles.beside(output, REFOCUSED), images.get(REFOCUSED));
+        return List.of("Wrote the refocused stack to " + OutputFiles.beside(output, REFOCUSED) + ".");
+    }
+}

@@ -1,0 +1,57 @@
+package org.phaseless.api;
+import org.phaseless.detector.Measurements;
+import org.phaseless.image.Axis;
+import org.phaseless.BadInputException;
+import java.util.stream.Collectors;
+import org.phaseless.method.Estimate;
+import org.phaseless.math.Grid;
+import java.util.List;
+import java.util.Map;
+import org.phaseless.detector.Misfit;
+import org.phaseless.image.NdArray;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.phaseless.method.Problem;
+import org.phaseless.detector.ResponsePlot;
+import java.util.Set;
+import org.phaseless.joint.Solution;
+import org.phaseless.instrument.Sweep;
+import org.phaseless.math.Vectors;
+
+/**
+ * One image's object at its final scale, with its verdict.
+ *
+ * @param grid the object's size, if the fit has settled it
+ * @param lit how well each pixel is measured, up to about 1; empty if all are alike
+ * @param misfit empty unless it is wanted
+ * @param instrument the refined geometry
+ */
+record Finished(float[] x, @Nullable Grid grid, float[] lit, float[] misfit, Assessment assessment, @Nullable ResponsePlot response, Map<String, NdArray> instrument) {
+    static Finished of(Problem problem, Measurements image, @Nullable Estimate estimate, boolean withMisfit) {
+        if (estimate == null || !Vectors.isFinite(estimate.x())) {
+            return new Finished(new float[problem.instrument().objectLength()], null, new float[0], Vectors.filled(withMisfit ? image.size() : 0, Double.NaN), Assessment.ofNoResult(image), null, Map.of());
+        }
+        float[] x = estimate.x();
+        Solution solution = estimate.solution();
+        if (solution != null) {
+            return new Finished(x, solution.x().grid(), solution.lit(), withMisfit ? solution.misfit() : new float[0], Assessment.of(solution, image), solution.response(), solution.findings().instrument());
+        }
+        problem.kind().project(x);
+        Vectors.normalise(x);
+        Misfit fit = new Misfit(image, new Sweep(problem.instrument()).amplitudes(x));
+        Vectors.scale(x, fit.gain());
+        float[] differences = Vectors.filled(withMisfit ? image.size() : 0, Double.NaN);
+        fit.differences(differences);
+        problem.instrument().suspicion(x).ifPresent(estimate.findings().doubts()::add);
+        return new Finished(x, null, new float[0], differences, Assessment.of(estimate, fit, image, problem.generator() != null).with(estimate.findings()), fit.plot(), Map.of());
+    }
+
+    /** The object's axes. A scan whose axes were swapped has turned them. */
+    static List<Axis> axes(List<Axis> nominal, List<Finished> all) {
+        Set<Grid> grids = all.stream().map(Finished::grid).filter(Objects::nonNull).collect(Collectors.toSet());
+        if (grids.size() > 1 || all.stream().mapToInt(image -> image.x.length).distinct().count() > 1) {
+            throw new BadInputException("Some images fit the positions only with their axes swapped, and others do not; reconstruct them apart.");
+        }
+        return grids.stream().findFirst().map(grid -> List.of(nominal.getFirst().sized(grid.height()), nominal.getLast().sized(grid.width()))).orElse(nominal);
+    }
+}

@@ -1,0 +1,220 @@
+package org.phaseless.joint;
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.phaseless.detector.CameraCurve;
+import org.phaseless.detector.CameraLoss;
+import java.util.concurrent.ConcurrentHashMap;
+import org.phaseless.math.FrameLoss;
+import java.util.stream.IntStream;
+import org.phaseless.math.Lbfgs;
+import java.util.List;
+import java.util.Map;
+import org.phaseless.prior.ObjectKind;
+import org.phaseless.instrument.Optics;
+import org.phaseless.math.Parameter;
+import org.phaseless.math.Plane;
+import java.util.stream.Stream;
+import org.phaseless.math.Vectors;
+
+/** An object, its optics and its camera, and descent by L-BFGS on whichever of them are set free. */
+final class JointFit {
+    private static final int PROBES = 3;
+
+    /** The steps between two measurements of the curvature. */
+    private static final int ROUND = 40;
+
+    /** A descent has stalled once this many steps have gained less than its given share. */
+    private static final int WINDOW = 5;
+
+    /** All that a fit has found, to go back to. */
+    record State(Specimen specimen, List<float[]> geometry, CameraCurve curve) {}
+
+    private final Optics optics;
+    private final CameraLoss camera;
+    private final Goal goal;
+    private final Plane gradient;
+    private final byte[] rings;
+    private Specimen specimen;
+    private Penalty penalty = Penalty.NONE;
+    private int[] frames;
+    private float[] support = new float[0];
+    private double misfit = Double.POSITIVE_INFINITY;
+    private double energy = 1;
+    private int probed;
+
+    JointFit(Optics optics, CameraLoss camera, Specimen specimen, Goal goal) {
+        this.optics = optics;
+        this.camera = camera;
+        this.specimen = specimen;
+        this.goal = goal;
+        gradient = new Plane(optics.grid());
+        rings = ObjectCoordinates.rings(optics.grid());
+        frames = IntStream.range(0, optics.frames()).toArray();
+        if (goal.support().length > 0) {
+            Optics.Window view = optics.view();
+            support = optics.grid().paste(new float[rings.length], view.row(), view.column(), view.size(), goal.support());
+            Plane empty = new Plane(optics.grid()).fill(optics.emptyField());
+            specimen.channels().add(-1, empty).weigh(support).add(1, empty);
+        }
+        setPenalty(Penalty.NONE);
+    }
+
+    Optics optics() { return optics; }
+
+    CameraLoss camera() { return camera; }
+
+    Goal goal() { return goal; }
+
+    Specimen specimen() { return specimen; }
+
+    void setSpecimen(Specimen other) { specimen = other; }
+
+    /** Sets what a prior adds, beyond what the object's kind demands. */
+    void setPenalty(Penalty prior) {
+        penalty = goal.kind() == ObjectKind.NONNEGATIVE ? prior.and(new Negativity()) : prior;
+    }
+
+    int[] frames() { return frames; }
+
+    /** From now on, fits only these frames. */
+    void setFrames(int[] fitted) { misfit = Arrays.equals(frames, fitted) ? misfit : Double.POSITIVE_INFINITY; frames = fitted; }
+
+    /** The relative residual of the fitted frames after the last descent. */
+    double residual() { return Math.sqrt(2 * misfit / energy); }
+
+    boolean isDone() { return residual() <= goal.tolerance(); }
+
+    State state() {
+        return new State(specimen.copy(), restorable().stream().map(parameter -> parameter.values().clone()).toList(), camera.curve());
+    }
+
+    void restore(State state) {
+        specimen = state.specimen.copy();
+        for (int i = 0; i < state.geometry.size(); i++) {
+            Vectors.copy(state.geometry.get(i), restorable().get(i).values());
+        }
+        camera.setCurve(state.curve);
+    }
+
+    private List<Parameter> restorable() {
+        return Stream.concat(optics.geometry().stream(), Stream.of(camera.brightness())).toList();
+    }
+
+    /** Descends in rounds until five steps gain less than the given share, and returns the residual. */
+    double converge(List<Parameter> free, int steps, double stall) {
+        for (int left = Math.min(steps, goal.iterations()); left > 0; left -= ROUND) {
+            if (!descend(frames, true, free, Math.min(left, ROUND), stall) || isDone()) {
+                break;
+            }
+        }
+        return residual();
+    }
+
+    /** One round, of at most so many steps. Returns the residual. */
+    double step(List<Parameter> free, int steps) {
+        descend(frames, true, free, Math.min(steps, goal.iterations()), 0);
+        return residual();
+    }
+
+    /** Fits only what belongs to some frames alone, such as their drift. */
+    void align(int[] some, List<Parameter> free) {
+        List<Parameter> own = free.stream().filter(parameter -> parameter.layout() == Parameter.Layout.PER_FRAME).toList();
+        double[] before = {misfit, energy};
+        if (some.length > 0 && !own.isEmpty()) {
+            descend(some, false, own, 12, 0.003);
+        }
+        misfit = before[0];
+        energy = before[1];
+    }
+
+    /** Returns whether another round promises more. */ private boolean descend(int[] swept, boolean withObject, List<Parameter> free, int steps, double stall) {
+        optics.settle(); goal.checkCancelled();
+        free.forEach(parameter -> parameter.setFree(true));
+        List<Coordinates> parts = whitened(swept, withObject, free);
+        float[] w = new float[parts.stream().mapToInt(Coordinates::size).sum()];
+        Lbfgs search = new Lbfgs((at, slope) -> evaluate(parts, swept, at, slope), w, 0.5);
+        double first = search.value();
+        double before = first;
+        double reached = misfit;
+        int taken = 0;
+        while (taken < steps && !isDone() && search.step()) {
+            reached = misfit;
+            if (++taken % WINDOW == 0) {
+                if (search.value() > (1 - stall) * before) {
+                    break;
+                }
+                before = search.value();
+            }
+        }
+        misfit = reached;
+        move(parts, w);
+        free.forEach(parameter -> parameter.setFree(false));
+        return taken == steps || search.value() < 0.7 * first;
+    }
+
+    private List<Coordinates> whitened(int[] swept, boolean withObject, List<Parameter> free) {
+        float[] shares = new float[optics.frames()];
+        for (int j : swept) {
+            shares[j] = (float) Vectors.dot(camera.amplitudes(j), camera.amplitudes(j));
+        }
+        energy = Vectors.mean(shares) * shares.length + 1e-30;
+        List<Coordinates> parts = new ArrayList<>();
+        if (withObject) {
+            parts.add(new ObjectCoordinates(specimen, gradient, envelope(), rings, penalty));
+        }
+        free.forEach(parameter -> parts.add(new ParameterCoordinates(parameter, shares, withObject)));
+        Plane x = specimen.draw();
+        boolean scalars = free.stream().anyMatch(parameter -> parameter.layout() != Parameter.Layout.IMAGE);
+        int probes = scalars || rings.length < 1 << 16 ? PROBES : 1;
+        for (int i = 0; i < probes; i++) {
+            sweep(x, swept, camera.probe(probed++));
+            parts.forEach(Coordinates::observe);
+        }
+        double variance = 2 * optics.sweep(x, swept, camera, null) / swept.length / optics.frame().size();
+        parts.forEach(part -> part.whiten(probes, variance));
+        return parts;
+    }
+
+    /** Dimly lit pixels take longer steps, and those outside the support none. */
+    private float[] envelope() {
+        float[] light = optics.illumination();
+        return light.length == 0 ? support : Vectors.of(light.length, i -> (support.length == 0 ? 1 : support[i]) / Math.sqrt(light[i] + 0.1));
+    }
+
+    private double sweep(Plane x, int[] swept, FrameLoss loss) {
+        goal.checkCancelled();
+        double value = optics.sweep(x, swept, loss, gradient);
+        camera.collect(swept);
+        return value;
+    }
+
+    private static void move(List<Coordinates> parts, float[] w) {
+        int from = 0;
+        for (Coordinates part : parts) {
+            part.move(w, from);
+            from += part.size();
+        }
+    }
+
+    private double evaluate(List<Coordinates> parts, int[] swept, float[] w, float[] slope) {
+        move(parts, w);
+        misfit = sweep(specimen.draw(), swept, camera);
+        double value = misfit;
+        int from = 0;
+        for (Coordinates part : parts) {
+            value += part.gradient(slope, from);
+            from += part.size();
+        }
+        return value;
+    }
+
+    /** The model's amplitudes for some frames, by frame. */
+    Map<Integer, float[]> predict(int[] some) {
+        Map<Integer, float[]> amplitudes = new ConcurrentHashMap<>();
+        optics.sweep(specimen.draw(), some, (frame, intensity, scratch) -> {
+            amplitudes.put(frame, camera.predict(frame, intensity, scratch).clone());
+            return 0;
+        }, null);
+        return amplitudes;
+    }
+}

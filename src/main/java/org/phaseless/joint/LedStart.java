@@ -1,0 +1,143 @@
+package org.phaseless.joint;
+import java.util.Arrays;
+import org.phaseless.detector.CameraLoss;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.stream.DoubleStream;
+import org.phaseless.detector.Frames;
+import org.phaseless.math.Grid;
+import org.phaseless.instrument.HeldFrames;
+import java.util.stream.IntStream;
+import org.phaseless.instrument.LedScan;
+import java.util.List;
+import org.phaseless.instrument.Microscope;
+import org.phaseless.image.NdArray;
+import org.phaseless.prior.ObjectKind;
+import org.phaseless.math.Parallel;
+import org.phaseless.math.Parameter;
+import org.phaseless.math.Plane;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.phaseless.math.Vectors;
+
+/**
+ * Starts Fourier ptychography. Trial fits of the innermost LEDs, on the middle of the field, find the defocus and how the
+ * table lies; the other LEDs then join, ring by ring.
+ */
+final class LedStart implements Start {
+    private static final int TRIAL_SIDE = 64;
+    private static final int TRIAL_LEDS = 21;
+    private static final int TRIAL_STEPS = 8;
+
+    /** The search goes this many depths of focus each way. */
+    private static final int DEPTHS = 6;
+
+    private static final int STEPS = 12;
+
+    private record Trial(Orientation orientation, double defocus, double residual) {}
+
+    private final Microscope.Fpm fpm;
+    private final float[][] leds;
+    private final CameraLoss camera;
+    private final Goal goal;
+    private Orientation orientation = Orientation.AS_GIVEN;
+
+    LedStart(Microscope.Fpm fpm, float[][] leds, CameraLoss camera, Goal goal) {
+        this.fpm = fpm;
+        this.leds = leds;
+        this.camera = camera;
+        this.goal = goal;
+    }
+
+    @Override
+    public JointFit begin(int[] heldOut) {
+        Set<Integer> held = Arrays.stream(heldOut).boxed().collect(Collectors.toSet());
+        int[] order = Arrays.stream(HeldFrames.byRadius(leds, 0, 0)).filter(j -> !held.contains(j)).toArray();
+        Grid frame = camera.frames().grid();
+        boolean periodic = fpm.padding() == 0 || (fpm.padding() < 0 && camera.frames().select(Arrays.copyOf(order, Math.min(5, order.length))).edgesJoin());
+        boolean known = goal.fixed() || fpm.brightness().length > 0;
+        Trial best = known ? new Trial(orientation, Double.isNaN(fpm.defocus()) ? 0 : fpm.defocus(), 0) : search(Arrays.copyOf(order, Math.min(TRIAL_LEDS, order.length)));
+        orientation = best.orientation;
+        LedScan optics = fpm.on(frame, periodic ? frame : frame.padded(fpm.padding() > 0 ? 2 * fpm.padding() : 12), orientation.apply(leds));
+        optics.defocus().reset(new float[] {(float) best.defocus});
+        if (fpm.brightness().length > 0) {
+            camera.brightness().reset(fpm.brightness());
+        }
+        JointFit fit = fit(optics, camera, order[0], goal);
+        for (int joined = TRIAL_LEDS; joined < 3 * order.length ; joined *= 3) {
+            fit.setFrames(Arrays.copyOf(order, Math.min(joined, order.length)));
+            fit.step(essential(fit), STEPS);
+        }
+        fit.setFrames(order);
+        return fit;
+    }
+
+    /** From the amplitude under the innermost LED, with a flat phase. */
+    private static JointFit fit(LedScan optics, CameraLoss camera, int innermost, Goal goal) {
+        float[] amplitudes = FocusStart.filled(camera, innermost);
+        double mean = Vectors.mean(amplitudes);
+        Plane low = new Plane(optics.windowSize()).fill(mean);
+        if (goal.kind() != ObjectKind.PHASE) {
+            optics.windowSize().paste(low.re(), 0, 0, optics.frame(), Vectors.of(amplitudes.length, i -> (amplitudes[i] - mean) / 2));
+        }
+        Plane channels = low.resampled(optics.grid());
+        Arrays.fill(channels.im(), 0);
+        return new JointFit(optics, camera, new Specimen(Specimen.formOf(goal.kind()), channels), goal);
+    }
+
+    private Trial search(int[] inner) {
+        Grid frame = camera.frames().grid();
+        Grid part = new Grid(Math.min(TRIAL_SIDE, frame.height()), Math.min(TRIAL_SIDE, frame.width()));
+        Frames frames = busiest(camera.frames().select(inner), part);
+        float[][] near = {Vectors.select(leds[0], inner), Vectors.select(leds[1], inner)};
+        double depth = fpm.on(part, part, near).depthOfFocus();
+        List<Trial> trials = Orientation.candidates(false).stream()
+                .flatMap(lie -> (Double.isNaN(fpm.defocus()) ? IntStream.rangeClosed(-DEPTHS / 2, DEPTHS / 2).mapToDouble(i -> 2 * i * depth) : DoubleStream.of(fpm.defocus(), -fpm.defocus()).limit(lie.equals(Orientation.AS_GIVEN) ? 1 : 2)).mapToObj(defocus -> new Trial(lie, defocus, 0))).toList();
+        for (int steps : new int[] {TRIAL_STEPS, 3 * TRIAL_STEPS}) {
+            List<Trial> tried = Parallel.map(trials, trial -> attempt(trial, frames, near, steps)).stream().sorted(Comparator.comparingDouble(Trial::residual)).toList();
+            trials = Stream.concat(tried.stream().filter(trial -> trial.orientation.equals(Orientation.AS_GIVEN)).limit(2), tried.stream().filter(trial -> !trial.orientation.equals(Orientation.AS_GIVEN)).limit(2)).toList();
+        }
+        return Collections.min(trials, Comparator.comparingDouble(trial -> trial.residual * (trial.orientation.equals(Orientation.AS_GIVEN) ? 0.85 : 1)));
+    }
+
+    /** The window in which the innermost LEDs' frames differ most, as an empty one would say nothing. */
+    private static Frames busiest(Frames frames, Grid part) {
+        Grid whole = frames.grid();
+        return IntStream.range(0, 9).mapToObj(i -> frames.cut((whole.height() - part.height()) * (i / 3) / 2, (whole.width() - part.width()) * (i % 3) / 2, part))
+                .max(Comparator.comparingDouble(window -> Vectors.directionError(window.values()[0], window.values()[Math.min(1, window.count() - 1)], false))).orElseThrow();
+    }
+
+    private Trial attempt(Trial trial, Frames frames, float[][] near, int steps) {
+        Microscope.Fpm small = new Microscope.Fpm(fpm.light(), frames.grid(), fpm.leds(), LedScan.upsamplingFor(fpm.light(), near), trial.defocus, fpm.pupil(), new float[0], 0, 0);
+        LedScan optics = small.on(frames.grid(), frames.grid().padded(8), trial.orientation.apply(near));
+        CameraLoss loss = new CameraLoss(frames, camera.unit(), camera.curve());
+        double residual = fit(optics, loss, 0, goal.plain()).step(Double.isNaN(fpm.defocus()) ? List.of(optics.defocus(), loss.brightness()) : List.of(loss.brightness()), steps);
+        return new Trial(trial.orientation, optics.defocus().values()[0], residual);
+    }
+
+    @Override
+    public List<Parameter> essential(JointFit fit) {
+        return goal.fixed() ? List.of() : List.of(((LedScan) fit.optics()).defocus());
+    }
+
+    @Override
+    public double conclude(JointFit fit, Findings findings) {
+        LedScan optics = (LedScan) fit.optics();
+        orientation.report("LEDs", false, findings);
+        findings.keep("defocus", optics.defocus().values());
+        findings.keep("leds", optics.leds());
+        findings.keep("pupil", Plane.of(optics.windowSize(), optics.pupil().values()));
+        findings.instrument().put("brightness", NdArray.of(camera.brightness().values(), optics.frames()));
+        findings.fitted().put("ledShift", shift(optics.leds(), orientation.apply(leds)));
+        float[] pupil = Plane.of(optics.windowSize(), optics.pupil().values()).intensity();
+        float[] lit = Vectors.of(optics.frames(), j -> Math.hypot(leds[0][j], leds[1][j]) < fpm.light().na() ? 1 : 1e-6);
+        float[] middle = optics.windowSize().rolled(fpm.light().binned(0.5).pupil(optics.windowSize()), optics.windowSize().height() / 2, optics.windowSize().width() / 2);
+        return Math.exp(Vectors.dot(lit, camera.brightness().values()) / Vectors.mean(lit) / lit.length / 2) * Math.sqrt(Vectors.dot(pupil, middle) / Vectors.dot(middle, middle));
+    }
+
+    /** The root mean square distance between two sets of points. */
+    static float shift(float[][] a, float[][] b) {
+        return (float) (Vectors.norm(Vectors.of(a[0].length, j -> Math.hypot(a[0][j] - b[0][j], a[1][j] - b[1][j]))) / Math.sqrt(a[0].length));
+    }
+}

@@ -1,0 +1,162 @@
+package org.phaseless.joint;
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.phaseless.detector.CameraCurve;
+import org.phaseless.detector.CameraLoss;
+import org.phaseless.detector.Frames;
+import org.phaseless.instrument.HeldFrames;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.phaseless.instrument.Microscope;
+import org.phaseless.image.NdArray;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.phaseless.math.Parallel;
+import org.phaseless.math.Parameter;
+import org.phaseless.math.Plane;
+import org.phaseless.math.Quantiles;
+import org.phaseless.detector.ResponsePlot;
+import java.util.stream.Stream;
+
+/**
+ * Solves one image of a microscope with several frames, or a hologram. After the instrument's own start it settles the
+ * response, refines all the geometry, applies the prior, checks the held-out frames, and lets them rejoin.
+ */
+public final class OpticalSolver {
+    private static final int STEPS = 120;
+
+    /** A stage ends once five steps gain less than this share of the loss. */
+    private static final double STALL = 0.005;
+
+    private final Microscope microscope;
+    private final Goal goal;
+    private final Findings findings = new Findings();
+    private final CameraLoss camera;
+    private final boolean learning;
+    private final Start start;
+
+    /** The curve is null if it is to be found. */
+    OpticalSolver(Microscope microscope, Frames frames, @Nullable CameraCurve curve, Goal goal) {
+        this.microscope = microscope;
+        this.goal = goal;
+        learning = curve == null;
+        camera = new CameraLoss(frames, CameraLoss.typicalValue(frames), CameraCurve.INTENSITY);
+        double darkest = Math.clamp(Quantiles.of(frames.sample(1 << 14)).at(0.02) / camera.unit(), 1e-8, 0.2);
+        camera.setCurve(curve != null ? curve.inUnitsOf(camera.unit()) : new CameraCurve(CameraCurve.Kind.INTENSITY, 1, 0, hasDarkPixels() ? darkest / 2 : 0));
+        start = switch (microscope) {
+            case Microscope.Focus focus -> new FocusStart(focus, camera, goal);
+            case Microscope.Fpm fpm -> new LedStart(fpm, fpm.leds().seenFrom(0, 0), camera, goal);
+            case Microscope.Ptycho ptycho -> new ProbeStart(ptycho, camera, goal, !learning);
+            case Microscope.Fourier _ -> throw new IllegalArgumentException("One pattern is solved by projections.");
+        };
+    }
+
+    /** Solves an image, in tiles if it is a large field under LEDs. */
+    public static Solution solve(Microscope microscope, Frames frames, @Nullable CameraCurve curve, Goal goal) {
+        return microscope instanceof Microscope.Fpm fpm && Tiles.areNeeded(fpm) ? new Tiles(fpm, frames, curve, goal).solve() : new OpticalSolver(microscope, frames, curve, goal).solve();
+    }
+
+    /** Whether parts of the frames get no light, so that an offset shows. */
+    private boolean hasDarkPixels() {
+        return microscope instanceof Microscope.Fpm || (microscope instanceof Microscope.Ptycho ptycho && ptycho.recording().fresnel() == 0);
+    }
+
+    Solution solve() {
+        int[] held = HeldFrames.of(microscope);
+        JointFit fit = start.begin(held);
+        goal.watch().accept(0.3);
+        boolean hologram = fit.optics().frames() == 1;
+        boolean smoothed = goal.variation() > 0 || (hologram && goal.support().length == 0);
+        Holdout holdout = held.length > 0 || smoothed ? Holdout.of(fit, held) : null;
+        List<Parameter> free = new ArrayList<>(start.essential(fit));
+        if (learning && hasDarkPixels()) {
+            free.add(camera.floor());
+        }
+        if (!hologram) {
+            refine(fit, holdout, free, smoothed);
+        }
+        if (learning && fit.optics().frames() < 3) {
+            findings.remarks().add("So few frames cannot show the camera's response, so the values are taken as intensities.");
+        }
+        Score check = holdout == null ? null : smoothed ? new Smoothing(fit, holdout, free, goal.variation() > 0 ? goal.variation() : 1).run(findings) : holdout.score(free);
+        goal.watch().accept(0.9);
+        if (holdout != null) {
+            holdout.rejoin();
+        }
+        fit.converge(free, holdout == null || smoothed ? STEPS : STEPS / 4, smoothed ? STALL / 20 : STALL);
+        return conclude(fit, held.length > 0 ? check : null);
+    }
+
+    private void refine(JointFit fit, @Nullable Holdout holdout, List<Parameter> free, boolean smoothed) {
+        fit.converge(free, STEPS / 3, 2 * STALL);
+        goal.watch().accept(0.45);
+        if (learning && fit.optics().frames() >= 3 && !fit.isDone()) {
+            Holdout judge = holdout != null ? holdout : Holdout.of(fit, new int[0]);
+            ResponseChoice.choose(fit, judge, free);
+            if (holdout == null) {
+                judge.rejoin();
+            }
+            if (camera.curve().kind() == CameraCurve.Kind.LEARNT) {
+                free.remove(camera.floor());
+                free.addAll(List.of(camera.floor(), camera.shape()));
+            }
+        }
+        goal.watch().accept(0.6);
+        if (!goal.fixed() && !(microscope instanceof Microscope.Focus)) {
+            Stream.concat(fit.optics().geometry().stream(), Stream.of(camera.brightness())).filter(parameter -> !free.contains(parameter)).forEach(free::add);
+        }
+        if (!smoothed) {
+            fit.setSpecimen(fit.specimen().released());
+        }
+        fit.converge(free, fit.residual() < 0.01 ? goal.iterations() : STEPS, STALL);
+        goal.watch().accept(0.8);
+    }
+
+    private Solution conclude(JointFit fit, @Nullable Score check) {
+        double recorded = Math.pow(camera.unit(), camera.exponent());
+        double factor = recorded * start.conclude(fit, findings);
+        int[] all = IntStream.range(0, fit.optics().frames()).toArray();
+        Map<Integer, float[]> model = fit.predict(all);
+if (check == null) { findings.doubts().add("So few frames can be fitted by a wrong object too."); }
+        int size = fit.optics().frame().size();
+        float[] misfit = new float[all.length * size];
+        double[] sums = new double[all.length];
+        double[] energies = new double[all.length];
+        Parallel.forEach(all.length, j -> {
+            float[] t = Objects.requireNonNull(model.get(j));
+            float[] b = camera.amplitudes(j);
+            float[] w = camera.weights(j);
+            for (int i = 0; i < size; i++) {
+                misfit[j * size + i] = w[i] > 0 ? (float) recorded * (t[i] - b[i]) : Float.NaN;
+                sums[j] += w[i] > 0 ? (t[i] - b[i]) * (t[i] - b[i]) : 0;
+                energies[j] += w[i] > 0 ? b[i] * b[i] : 0;
+            }
+        });
+        float[] light = fit.optics().illumination(); CameraCurve curve = camera.curve().inUnitsOf(1 / camera.unit());
+        findings.fitted().put("response", curve.describe());
+        findings.instrument().put("response", NdArray.of(curve.numbers(), 4));
+        if (check != null) {
+            findings.fitted().put("heldOutCorrelation", (float) check.correlation());
+        }
+        return new Solution(fit.optics().view().of(fit.specimen().draw()).scale(factor), light.length == 0 ? light : fit.optics().view().of(Plane.of(fit.optics().grid(), light)).re(), misfit, Math.sqrt(Arrays.stream(sums).sum() / (Arrays.stream(energies).sum() + Double.MIN_NORMAL)), check,
+                check != null ? check.miss() : Score.of(fit, all, camera::weights).miss(), plot(fit, curve), findings);
+    }
+
+    private ResponsePlot plot(JointFit fit, CameraCurve curve) {
+        int frames = fit.optics().frames();
+        int[] some = IntStream.range(0, Math.min(frames, 8)).map(i -> i * frames / Math.min(frames, 8)).toArray();
+        int[] pixels = Quantiles.sample(fit.optics().frame().size(), ResponsePlot.POINTS / some.length, _ -> true);
+        float[][] points = new float[2][some.length * pixels.length];
+        double unit = Math.pow(camera.unit(), 2 * camera.exponent());
+        fit.optics().sweep(fit.specimen().draw(), some, (frame, intensity, _) -> {
+            int from = Arrays.binarySearch(some, frame) * pixels.length;
+            for (int i = 0; i < pixels.length; i++) {
+                points[0][from + i] = (float) (unit * Math.exp(camera.brightness().values()[frame]) * intensity[pixels[i]]);
+                points[1][from + i] = camera.weights(frame)[pixels[i]] == 0 ? Float.NaN : camera.frames().values()[frame][pixels[i]];
+            }
+            return 0;
+        }, null);
+        return ResponsePlot.of(curve.kind(), points[0], points[1], curve::at);
+    }
+}

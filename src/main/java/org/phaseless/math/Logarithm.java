@@ -1,0 +1,38 @@
+package org.phaseless.math;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import static org.phaseless.math.Simd.LANES;
+import static org.phaseless.math.Simd.SPECIES;
+import jdk.incubator.vector.VectorOperators;
+import static jdk.incubator.vector.FloatVector.fromArray;
+
+/** The natural logarithm of whole arrays, to 2e-7. */
+public final class Logarithm {
+    /** Smaller arguments count as this. */
+    private static final float LEAST = 1e-12f;
+
+    private static final int ROOT_OF_HALF = Float.floatToIntBits((float) Math.sqrt(0.5));
+
+    /** The bits of 1.5 * 2^23, to which a small integer's can be added to make it a float. */
+    private static final int ROUNDER = Float.floatToIntBits(0x1.8p23f);
+
+    private Logarithm() {}
+
+    /** Sets out = log x. The arrays must differ. */
+    public static void of(float[] x, float[] out) {
+        for (int i = 0; x.length < LANES && i < x.length; i++) {
+            out[i] = (float) Math.log(Math.max(x[i], LEAST));
+        }
+        for (int i = 0; x.length >= LANES && i < x.length; i += LANES) {
+            int at = Math.min(i, x.length - LANES);
+            IntVector bits = fromArray(SPECIES, x, at).max(LEAST).reinterpretAsInts();
+            IntVector exponent = bits.sub(ROOT_OF_HALF).lanewise(VectorOperators.ASHR, 23);
+            FloatVector mantissa = bits.sub(exponent.lanewise(VectorOperators.LSHL, 23)).reinterpretAsFloats();
+            // log m = 2 atanh((m - 1) / (m + 1))
+            FloatVector ratio = mantissa.sub(1).div(mantissa.add(1));
+            FloatVector square = ratio.mul(ratio);
+            FloatVector series = square.mul(2 / 7f).add(2 / 5f).mul(square).add(2 / 3f).mul(square).add(2);
+            exponent.add(ROUNDER).reinterpretAsFloats().sub(0x1.8p23f).mul((float) Math.log(2)).add(series.mul(ratio)).intoArray(out, at);
+        }
+    }
+}
