@@ -66,14 +66,13 @@ public final class Fixtures {
 
     public static Outcome run(
             String command, String options, Map<String, NdArray> arrays, Monitor monitor) {
-        Map<String, String> all = new LinkedHashMap<>();
-        arrays.keySet().forEach(name -> all.put(name, "memory"));
-        Arrays.stream(options.split(" "))
-                .filter(pair -> !pair.isEmpty())
-                .map(pair -> pair.split("=", 2))
-                .forEach(pair -> all.put(pair[0], pair[1]));
-        return Runner.run(command, all, arrays, monitor);
-    }
+        Map<String, String> all = options(options); arrays.keySet().forEach(name -> all.putIfAbsent(name, "memory")); return Runner.run(command, all, arrays, monitor); }
+
+/** Reads key=value pairs with spaces between them. Of two with one key, the later wins. */
+public static Map<String, String> options(String text) {
+Map<String, String> all = new LinkedHashMap<>();
+Arrays.stream(text.split(" ")).filter(pair -> !pair.isEmpty()).map(pair -> pair.split("=", 2)).forEach(pair -> all.put(pair[0], pair[1]));
+return all; }
 
     /** Simulates an object, and returns the arrays that reconstruct then needs. */
     public static Map<String, NdArray> simulate(NdArray object, String options) {

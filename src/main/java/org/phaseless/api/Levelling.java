@@ -25,7 +25,9 @@ public final class Levelling {
     /** A background is flat if it keeps this close to its plane, as a share of the phase's range. */
     private static final double FLAT = 0.03;
 
-    private final Plane field;
+    /** In radians across the field. */ private static final double STEEP = 1;
+
+private final Plane field;
     private final Grid grid;
     private final float[] phase;
     private final int[] lit;
@@ -70,7 +72,10 @@ public final class Levelling {
         double[] plane = fit(background, true);
         Quantiles all = Quantiles.of(residuals(lit, plane));
         Quantiles own = Quantiles.of(residuals(background, plane));
-        return own.at(1) - own.at(0) < 2 * FLAT * (all.at(0.999) - all.at(0.001));
+        double band = FLAT * (all.at(0.999) - all.at(0.001));
+// A slight tilt may be the specimen's own, unless most of the field is empty.
+boolean steep = Math.abs(plane[1]) * grid.height() + Math.abs(plane[2]) * grid.width() > STEEP;
+return own.at(1) - own.at(0) < 2 * band && (steep || all.rank((float) (2 * band)) - all.rank((float) (-2 * band)) > 0.8);
     }
 
     private int[] background(boolean tilted) {
@@ -126,7 +131,7 @@ public final class Levelling {
     private void subtract(double[] plane) {
         float[] heights = grid.fill((y, x) -> plane[0] + plane[1] * y + plane[2] * x);
         Vectors.add(phase, -1, heights);
-        field.setProduct(field, new Plane(grid).setPhasors(-1 / (2 * Math.PI), heights));
+        field.tilt(-plane[1], -plane[2]).rotate(-plane[0]);
     }
 
     /** Whether the phase falls far below its background, and hardly rises above it. */

@@ -26,7 +26,7 @@ public final class CameraLoss implements FrameLoss {
     private final float[][] amplitudes;
     private final float[][] weights;
     private final Parameter brightness;
-    private final Parameter floor = new Parameter(Parameter.Layout.SHARED, new float[1], 0.3);
+    private final Parameter floor = new Parameter(Parameter.Layout.SHARED, new float[1], 3);
     private final Parameter shape = new Parameter(Parameter.Layout.SHARED, new float[2], 0.5);
     private final float[] ones;
     private final float[] signs;
@@ -66,20 +66,22 @@ public final class CameraLoss implements FrameLoss {
     /** The logarithm of each frame's brightness. */
     public Parameter brightness() { return brightness; }
 
-    /** The root of the curve's offset. */
+    /** The logarithm of the curve's offset. */
     public Parameter floor() { return floor; }
 
     /** The logarithm of a learnt curve's gamma, and its bend. */
     public Parameter shape() { return shape; }
 
-    public CameraCurve curve() {
-        return new CameraCurve(kind, kind == CameraCurve.Kind.LEARNT ? Math.exp(shape.values()[0]) : 0.5 / exponent, shape.values()[1], floor.values()[0] * floor.values()[0]);
+    private float offset() { return (float) Math.max(0, Math.exp(floor.values()[0]) - 1.001 * DARKEST); }
+
+public CameraCurve curve() {
+        return new CameraCurve(kind, kind == CameraCurve.Kind.LEARNT ? Math.exp(shape.values()[0]) : 0.5 / exponent, shape.values()[1], offset());
     }
 
     /** Takes a curve, and compares amplitudes as it has them from now on. */
     public void setCurve(CameraCurve curve) {
         kind = curve.kind();
-        floor.reset(new float[] {(float) Math.sqrt(curve.offset())});
+        floor.reset(new float[] {(float) Math.log(curve.offset() + DARKEST)});
         shape.reset(new float[] {(float) Math.log(curve.gamma()), (float) curve.bend()});
         double power = 0.5 / Math.clamp(curve.gamma(), 0.15, 4);
         if (power != exponent) {
@@ -116,7 +118,7 @@ public final class CameraLoss implements FrameLoss {
     /** Returns the model's amplitudes T, in the first scratch array. */
     public float[] predict(int frame, float[] intensity, float[][] scratch) {
         float gain = (float) Math.exp(brightness.values()[frame]);
-        float offset = floor.values()[0] * floor.values()[0];
+        float offset = offset();
         float[] t = scratch[0];
         if (kind != CameraCurve.Kind.LEARNT) {
             for (int i = 0; i < t.length; i++) {
@@ -143,28 +145,27 @@ public final class CameraLoss implements FrameLoss {
 
     @Override
     public double apply(int frame, float[] intensity, float[][] scratch) {
-        float[] t = predict(frame, intensity, scratch);
-        float[] b = amplitudes[frame];
+        double loss = compare(frame, intensity, scratch); pullBack(frame, intensity, scratch); return loss; }
+
+/** Returns the loss, and leaves the residuals in the second scratch array. */
+private double compare(int frame, float[] intensity, float[][] scratch) {
+float[] t = predict(frame, intensity, scratch); float[] b = amplitudes[frame];
         float[] w = weights[frame];
         float[] r = scratch[1];
         for (int i = 0; i < r.length; i++) {
             float miss = t[i] - b[i];
             r[i] = w[i] * (w[i] * miss + 0.25f * (1 - w[i]) * (miss + Math.abs(miss)));
         }
-        double loss = Vectors.dot(r, r) / 2;
-        pullBack(frame, intensity, scratch);
-        return loss;
+        return Vectors.dot(r, r) / 2;
     }
 
-    /** A loss with random residuals of size 1, whose gradient's square is on average the curvature. */
+    /** This loss with the gradient of random residuals of size 1, whose square is on average the curvature. */
     public FrameLoss probe(int index) {
-        return (frame, intensity, scratch) -> {
-            predict(frame, intensity, scratch);
+        return (frame, intensity, scratch) -> { double loss = compare(frame, intensity, scratch);
             int from = new SplittableRandom(((long) index << 32) + frame).nextInt(SPARE_SIGNS);
             System.arraycopy(signs, from, scratch[1], 0, intensity.length);
             Vectors.multiply(scratch[1], weights[frame]);
-            pullBack(frame, intensity, scratch);
-            return 0;
+            pullBack(frame, intensity, scratch); return loss;
         };
     }
 
@@ -179,7 +180,7 @@ public final class CameraLoss implements FrameLoss {
             for (int i = 0; i < r.length; i++) {
                 r[i] = gain * r[i] / t[i];
             }
-            shares[frame][0] = floor.isFree() ? floor.values()[0] * Vectors.dot(r, ones) / gain : 0;
+            shares[frame][0] = floor.isFree() ? offset() * Vectors.dot(r, ones) / gain / 2 : 0;
         }
         brightness.gradient()[frame] = brightness.isFree() ? (float) Vectors.dot(r, intensity) / 2 : 0;
         Vectors.copy(r, intensity);
@@ -196,7 +197,7 @@ public final class CameraLoss implements FrameLoss {
         for (int i = 0; i < r.length; i++) {
             r[i] *= power * t[i] / y[i];
         }
-        shares[frame][0] = 2 * floor.values()[0] * Vectors.dot(r, ones);
+        shares[frame][0] = offset() * Vectors.dot(r, ones);
         for (int i = 0; i < r.length; i++) {
             float denominator = Math.max(0.2f, 1 + bend * s[i]);
             r[i] *= s[i] / (denominator * denominator);

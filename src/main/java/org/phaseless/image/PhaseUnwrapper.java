@@ -33,7 +33,7 @@ public static float[] of(float[] re, float[] im, int width) {
     boolean wraps = false;
     for (int i = 0; i < re.length; i++) {
         amplitude[i] = (float) Math.sqrt((double) re[i] * re[i] + (double) im[i] * im[i]);
-        phase[i] = (float) Math.atan2(im[i], re[i]);
+        phase[i] = amplitude[i] == 0 ? 0 : (float) Math.atan2(im[i], re[i]);
         wraps |= (i % width > 0 && Math.abs(phase[i] - phase[i - 1]) > Math.PI) || (i >= width && Math.abs(phase[i] - phase[i - width]) > Math.PI);
     }
     if (wraps) {
@@ -51,7 +51,7 @@ private static void unwrap(float[] phase, float[] amplitude, int width) {
         for (int edge = 0; edge < edges.length; edge++) {
             int a = edge / 2;
             int b = neighbour(edge, width);
-            if (b < phase.length && (edge % 2 == 1 || b % width != 0)) {
+            if (b < phase.length && (edge % 2 == 1 || b % width != 0) && amplitude[a] > 0 && amplitude[b] > 0) {
                 double jump = Math.abs(phase[a] - phase[b]);
                 float cost =
                         (float)
@@ -98,15 +98,11 @@ private static void unwrap(float[] phase, float[] amplitude, int width) {
         }
     }
 
-    /** Adds the turns, less their median, so that most of the image stays near zero. */
+    /** Adds the turns, less their mean over each lit island, so that it stays near zero. */
     private void apply() {
-        for (int pixel = 0; pixel < phase.length; pixel++) {
-            root(pixel);
-        }
-        int[] sorted = turns.clone();
-        Arrays.sort(sorted);
-        for (int pixel = 0; pixel < phase.length; pixel++) {
-            phase[pixel] += (float) (TURN * (turns[pixel] - sorted[sorted.length / 2]));
+        long[] sums = new long[phase.length]; int[] counts = new int[phase.length];
+for (int pixel = 0; pixel < phase.length; pixel++) { counts[root(pixel)]++; sums[parent[pixel]] += turns[pixel]; }
+for (int pixel = 0; pixel < phase.length; pixel++) { phase[pixel] += (float) (TURN * (turns[pixel] - Math.rint((double) sums[parent[pixel]] / counts[parent[pixel]])));
         }
     }
 }

@@ -107,8 +107,11 @@ public final class LedScan extends Scan {
         return new Plane(windowSize()).setPhasors(defocus.values()[0], axial).weigh(allowed);
     }
 
-    @Override
-    boolean prepare(Plane x, Plane scanned, Plane moving) {
+    @Override public Plane visible(Plane x) {
+float[] seen = coverage(allowed);
+return x.copy().forward().weigh(Vectors.of(seen.length, i -> Math.min(1, seen[i]) / seen.length)).backward(); }
+
+@Override boolean prepare(Plane x, Plane scanned, Plane moving) {
         scanned.set(x).forward().scale(1.0 / grid().size());
         moving.setProduct(Plane.of(windowSize(), pupil.values()), lens());
         return pupil.isFree() || defocus.isFree();

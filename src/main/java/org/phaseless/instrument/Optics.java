@@ -95,6 +95,8 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
     /** The object's value where there is no specimen: 1 where it is a transmission, and 0 where it is the light itself. */
 public double emptyField() { return 1; }
 
+/** An object without the detail that reaches no frame. */ public Plane visible(Plane x) { return x; }
+
 /** Lets the optics follow geometry that has moved far. A fit calls it between descents. */
     public void settle() {}
 

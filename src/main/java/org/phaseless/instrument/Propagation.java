@@ -85,8 +85,9 @@ double drift = 0.01 * frame.shorterSide();
         return condenser == 0;
     }
 
-    @Override
-    void begin(Plane x) {
+    @Override public Plane visible(Plane x) { return x.copy().forward().weigh(pupil).backward(); }
+
+@Override void begin(Plane x) {
         spectrum.set(x).forward().weigh(pupil);
         sum.fill(0);
     }

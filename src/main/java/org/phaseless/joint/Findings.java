@@ -31,7 +31,7 @@ public final class Findings {
 
     /** Notes numbers for the report and for the saved instrument. */
     void keep(String name, float[] values) {
-        fitted.put(name, values.length == 1 && !name.endsWith("s") ? (Object) values[0] : values);
+        fitted.put(name, name.equals("defocus") ? (Object) values[0] : values);
         instrument.put(name, NdArray.of(values, values.length));
     }
 
@@ -43,4 +43,6 @@ public final class Findings {
     void keep(String name, Plane image) {
         instrument.put(name, new NdArray(Axis.ofPicture(image.grid().height(), image.grid().width()), image.re(), image.im()));
     }
+
+public void forget(String name) { fitted.remove(name); instrument.remove(name); }
 }

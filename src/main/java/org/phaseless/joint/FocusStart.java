@@ -1,4 +1,6 @@
 package org.phaseless.joint;
+import java.util.Objects;
+import org.phaseless.math.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.phaseless.detector.CameraLoss;
@@ -26,10 +28,13 @@ final class FocusStart implements Start {
 
     private static final int STEPS = 15;
 
-    private final Microscope.Focus focus;
+    /** Whether light wraps around the field, and whether the planes move from where they are said to be. */
+private record Model(boolean periodic, boolean moving) {}
+
+private final Microscope.Focus focus;
     private final CameraLoss camera;
     private final Goal goal;
-    private final boolean periodic;
+    private final List<CameraLoss> levels = new ArrayList<>(); private Model model = new Model(true, false);
     private float[] z;
 
     FocusStart(Microscope.Focus focus, CameraLoss camera, Goal goal) {
@@ -37,7 +42,7 @@ final class FocusStart implements Start {
         this.camera = camera;
         this.goal = goal;
         z = focus.distances().clone();
-        periodic = focus.padding() == 0 || (focus.padding() < 0 && camera.frames().edgesJoin());
+        
         if (focus.autofocus() && z.length == 1) {
             z[0] = (float) Autofocus.distance(new Plane(focus.frame(), filled(camera, 0), new float[focus.frame().size()]), focus.light(), true, goal::checkCancelled);
         }
@@ -51,21 +56,40 @@ final class FocusStart implements Start {
     }
 
     @Override
-    public JointFit begin(int[] heldOut) {
-        List<CameraLoss> levels = new ArrayList<>(List.of(camera));
-        while (levels.getLast().frames().grid().shorterSide() >= 2 * SMALLEST && goal.support().length == 0 && z.length > 1) {
-            levels.add(new CameraLoss(levels.getLast().frames().halved(), camera.unit(), camera.curve()));
-        }
-        int factor = 1 << (levels.size() - 1);
-        Grid grid = periodic ? levels.getLast().frames().grid() : levels.getLast().frames().grid().padded(margin(factor));
-        JointFit fit = first(levels.removeLast(), factor, grid, heldOut);
-        for (CameraLoss level : levels.reversed()) {
-            factor /= 2;
-            fit = finer(fit, level, factor);
-            fit.converge(factor > 1 ? geometry(fit) : List.of(), factor > 1 ? 2 * STEPS : STEPS / 2, 0.01);
-        }
-        return fit;
+public JointFit trial(int[] heldOut) {
+    levels.add(camera);
+    while (levels.getLast().frames().grid().shorterSide() >= 2 * SMALLEST && z.length > 1) {
+        levels.add(new CameraLoss(levels.getLast().frames().halved(), camera.unit(), camera.curve()));
     }
+    // One or two planes fit with any margin, so only their edges can tell.
+    List<Boolean> wrapping = focus.padding() >= 0 || z.length < 3 ? List.of(focus.padding() == 0 || (focus.padding() < 0 && camera.frames().edgesJoin())) : List.of(true, false);
+    JointFit best = null; double least = Double.POSITIVE_INFINITY;
+    for (boolean moving : goal.fixed() || z.length < 3 ? List.of(false) : List.of(false, true)) {
+        List<JointFit> fits = Parallel.map(wrapping, periodic -> first(new Model(periodic, moving), heldOut));
+        for (int i = 0; i < fits.size(); i++) {
+            // More freedom always fits a little better, but leaves the smooth part of the phase less sure.
+double miss = heldOut.length > 0 ? Score.of(fits.get(i), heldOut, fits.get(i).camera()::weights).residual() : fits.get(i).residual();
+if (best == null || miss < (heldOut.length > 0 ? 0.93 : 0.6) * least) { least = miss; best = fits.get(i);
+                model = new Model(wrapping.get(i), moving);
+            }
+        }
+    }
+    JointFit fit = Objects.requireNonNull(best);
+    if (z.length > 1) { fit.converge(own(fit), 6 * STEPS, 0.005); }
+    
+    return fit;
+}
+
+@Override
+public JointFit begin(JointFit trial, int[] heldOut) {
+    JointFit fit = trial;
+    for (int level = levels.size() - 2; level >= 0; level--) {
+        levels.get(level).setCurve(camera.curve());
+        fit = finer(fit, levels.get(level), 1 << level);
+        if (level > 0) { fit.converge(own(fit), 2 * STEPS, 0.02); }
+    }
+    return fit;
+}
 
     /** The margin's total width. Light that goes farther is faint, and the margin's own pixels can stand for it. */
     private int margin(int factor) {
@@ -74,14 +98,19 @@ final class FocusStart implements Start {
         return (int) Math.ceil(wanted / factor);
     }
 
-    private List<Parameter> geometry(JointFit fit) {
-        return z.length == 1 ? List.of() : goal.fixed() ? List.of(fit.camera().brightness()) : z.length == 2 ? List.of(fit.camera().brightness())
-                : Stream.concat(fit.optics().geometry().stream(), Stream.of(fit.camera().brightness())).toList();
-    }
+    @Override
+public List<Parameter> own(JointFit fit) { return geometry(fit, model); }
 
-    private JointFit first(CameraLoss level, int factor, Grid grid, int[] heldOut) {
-        Grid frame = level.frames().grid();
-        Propagation optics = new Propagation(focus.light().binned(factor), focus.condenser(), frame, grid, z);
+private List<Parameter> geometry(JointFit fit, Model assumed) {
+    return z.length == 1 ? List.of() : Stream.concat(assumed.moving ? fit.optics().geometry().stream() : Stream.of(), Stream.of(fit.camera().brightness())).toList();
+}
+
+private JointFit first(Model assumed, int[] heldOut) {
+    int factor = 1 << (levels.size() - 1);
+    CameraLoss level = new CameraLoss(levels.getLast().frames(), camera.unit(), camera.curve());
+    Grid frame = level.frames().grid();
+    Grid grid = assumed.periodic ? frame : frame.padded(margin(factor));
+    Propagation optics = new Propagation(focus.light().binned(factor), focus.condenser(), frame, grid, z);
         for (int axis = 0; axis < focus.drift().length; axis++) {
             float[] drift = focus.drift()[axis];
             optics.drift().get(axis).reset(Vectors.of(z.length, j -> drift[j] / factor));
@@ -97,15 +126,11 @@ final class FocusStart implements Start {
         fit.step(List.of(), z.length == 1 ? 1 : STEPS);
         while (joined < order.length) {
             int[] next = Arrays.copyOfRange(order, joined, Math.min(order.length, joined + Math.max(2, joined / 2)));
-            register(fit, next);
+            register(fit, assumed, next);
             joined += next.length;
             fit.setFrames(Arrays.copyOf(order, joined));
-            fit.step(geometry(fit), STEPS);
-        }
-        if (z.length > 1) {
-            fit.converge(geometry(fit), 6 * STEPS, 0.005);
-        }
-        register(fit, heldOut);
+            fit.step(geometry(fit, assumed), STEPS); }
+if (z.length > 1) { fit.converge(geometry(fit, assumed), 2 * STEPS, 0.05); } register(fit, assumed, heldOut);
         return fit;
     }
 
@@ -146,17 +171,17 @@ final class FocusStart implements Start {
     }
 
     /** Moves each plane to where its prediction matches it best, and then refines that. */
-    private void register(JointFit fit, int[] planes) {
+    private void register(JointFit fit, Model assumed, int[] planes) {
         Grid frame = fit.optics().frame();
         List<Parameter> drift = ((Propagation) fit.optics()).drift();
-        if (!goal.fixed() && planes.length > 0) {
+        if (assumed.moving && planes.length > 0) {
             fit.predict(planes).forEach((j, predicted) -> {
                 int[] shift = frame.displacement(detail(frame, filled(fit.camera(), j)), detail(frame, predicted), Math.max(2, frame.shorterSide() / 12));
                 drift.getFirst().values()[j] += shift[0];
                 drift.getLast().values()[j] += shift[1];
             });
         }
-        fit.align(planes, geometry(fit));
+        fit.align(planes, geometry(fit, assumed));
     }
 
     private static Plane detail(Grid frame, float[] image) {
@@ -166,7 +191,7 @@ final class FocusStart implements Start {
     private JointFit finer(JointFit coarse, CameraLoss level, int factor) {
         Propagation before = (Propagation) coarse.optics();
         Grid frame = level.frames().grid();
-        Grid grid = periodic ? frame : new Grid(2 * before.grid().height(), 2 * before.grid().width());
+        Grid grid = model.periodic ? frame : new Grid(2 * before.grid().height(), 2 * before.grid().width());
         Propagation optics = new Propagation(focus.light().binned(factor), focus.condenser(), frame, grid, z);
         Vectors.copy(before.distances().values(), optics.distances().values());
         for (int axis = 0; axis < 2; axis++) {
@@ -180,7 +205,11 @@ final class FocusStart implements Start {
     }
 
     @Override
-    public List<Parameter> essential(JointFit fit) { return geometry(fit); }
+    public List<Parameter> essential(JointFit fit) {
+// Binned frames have already fixed the few numbers of the geometry.
+return levels.size() > 1 && fit.optics().frame().equals(focus.frame()) ? List.of() : own(fit); }
+
+@Override public List<Parameter> optional(JointFit fit) { return List.of(); }
 
     @Override
     public double conclude(JointFit fit, Findings findings) {
@@ -198,6 +227,6 @@ final class FocusStart implements Start {
         findings.fitted().put("driftY", optics.drift().getFirst().values());
         findings.fitted().put("driftX", optics.drift().getLast().values());
         findings.fitted().put("padding", (optics.grid().shorterSide() - optics.frame().shorterSide()) / 2);
-        return Math.exp(Vectors.mean(camera.brightness().values()) / 2);
+        return Math.exp(Vectors.mean(fit.camera().brightness().values()) / 2);
     }
 }

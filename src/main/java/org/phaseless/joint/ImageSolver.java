@@ -20,7 +20,7 @@ public final class ImageSolver {
     /**
      * The object before the held-out measurements rejoined, and after.
      *
-     * @param loss on the held-out measurements, in the roots of the recorded values
+     * @param loss on the held-out measurements, in recorded values
      */
     public record Result(float[] unseen, float[] x, double loss, Findings findings) {}
 
@@ -45,8 +45,7 @@ public final class ImageSolver {
         };
         Score score = descent.get();
         if (!image.knownResponse() && !fit.isDone()) {
-            ResponseChoice.choose(fit, holdout, List.of());
-            score = camera.curve().kind() == curve.kind() ? score : descent.get();
+            new ResponseChoice(fit, holdout, List.of(), List.of()).choose(); score = camera.curve().kind() == curve.kind() ? score : descent.get();
         }
         float[] unseen = fit.specimen().draw().vector(instrument.hasComplexObject());
         holdout.rejoin();

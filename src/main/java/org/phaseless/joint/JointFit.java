@@ -1,4 +1,6 @@
 package org.phaseless.joint;
+import org.phaseless.math.Parallel;
+import org.phaseless.instrument.Scan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.phaseless.detector.CameraCurve;
@@ -27,7 +29,7 @@ final class JointFit {
     private static final int WINDOW = 5;
 
     /** All that a fit has found, to go back to. */
-    record State(Specimen specimen, List<float[]> geometry, CameraCurve curve) {}
+    record State(Specimen specimen, List<float[]> geometry, CameraCurve curve, double misfit, double energy) {}
 
     private final Optics optics;
     private final CameraLoss camera;
@@ -41,6 +43,7 @@ final class JointFit {
     private double misfit = Double.POSITIVE_INFINITY;
     private double energy = 1;
     private int probed;
+int evals; //TRACE
 
     JointFit(Optics optics, CameraLoss camera, Specimen specimen, Goal goal) {
         this.optics = optics;
@@ -85,18 +88,18 @@ final class JointFit {
     boolean isDone() { return residual() <= goal.tolerance(); }
 
     State state() {
-        return new State(specimen.copy(), restorable().stream().map(parameter -> parameter.values().clone()).toList(), camera.curve());
+        return new State(specimen.copy(), everything().stream().map(parameter -> parameter.values().clone()).toList(), camera.curve(), misfit, energy);
     }
 
     void restore(State state) {
         specimen = state.specimen.copy();
         for (int i = 0; i < state.geometry.size(); i++) {
-            Vectors.copy(state.geometry.get(i), restorable().get(i).values());
+            Vectors.copy(state.geometry.get(i), everything().get(i).values());
         }
-        camera.setCurve(state.curve);
+        camera.setCurve(state.curve); misfit = state.misfit; energy = state.energy;
     }
 
-    private List<Parameter> restorable() {
+    /** The geometry, and the frames' brightness. */ List<Parameter> everything() {
         return Stream.concat(optics.geometry().stream(), Stream.of(camera.brightness())).toList();
     }
 
@@ -116,7 +119,19 @@ final class JointFit {
         return residual();
     }
 
-    /** Fits only what belongs to some frames alone, such as their drift. */
+    /** Returns what is to stay free: the optional parameters too, if they gain more than more steps alone would. */
+List<Parameter> tryFreeing(List<Parameter> essential, List<Parameter> optional, int steps) {
+    if (optional.isEmpty() || isDone()) { return essential; }
+    List<Parameter> all = Stream.concat(essential.stream(), optional.stream()).distinct().toList();
+    double before = residual();
+    State state = state();
+    double noise = optional.stream().mapToInt(parameter -> parameter.values().length).sum() / (double) frames.length / optics.frame().size();
+    if (converge(all, steps, 0.01) < (0.982 - noise / 2) * before) { return all; }
+    restore(state);
+    return essential;
+}
+
+/** Fits only what belongs to some frames alone, such as their drift. */
     void align(int[] some, List<Parameter> free) {
         List<Parameter> own = free.stream().filter(parameter -> parameter.layout() == Parameter.Layout.PER_FRAME).toList();
         double[] before = {misfit, energy};
@@ -128,11 +143,11 @@ final class JointFit {
     }
 
     /** Returns whether another round promises more. */ private boolean descend(int[] swept, boolean withObject, List<Parameter> free, int steps, double stall) {
-        optics.settle(); goal.checkCancelled();
+        optics.settle(); misfit = Double.POSITIVE_INFINITY; goal.checkCancelled();
         free.forEach(parameter -> parameter.setFree(true));
         List<Coordinates> parts = whitened(swept, withObject, free);
         float[] w = new float[parts.stream().mapToInt(Coordinates::size).sum()];
-        Lbfgs search = new Lbfgs((at, slope) -> evaluate(parts, swept, at, slope), w, 0.5);
+        Lbfgs search = new Lbfgs((at, slope) -> evaluate(parts, swept, at, slope), w, 0.5, w.length < 500_000 ? 10 : 4);
         double first = search.value();
         double before = first;
         double reached = misfit;
@@ -147,6 +162,7 @@ final class JointFit {
             }
         }
         misfit = reached;
+if (Boolean.getBoolean("trace") && Parallel.threads() > 0 && (swept.length > 30 || !(optics instanceof Scan) || Boolean.getBoolean("trials"))) System.out.printf("%6.2f %s %s n=%d free=%d steps=%d evals=%d %.4f -> %.4f %s%n", java.lang.management.ManagementFactory.getRuntimeMXBean().getUptime() / 1e3, optics.grid(), specimen.form(), swept.length, free.size(), taken, evals, Math.sqrt(2 * first / energy), residual(), camera.curve().describe()); evals = 0; //TRACE
         move(parts, w);
         free.forEach(parameter -> parameter.setFree(false));
         return taken == steps || search.value() < 0.7 * first;
@@ -166,12 +182,10 @@ final class JointFit {
         Plane x = specimen.draw();
         boolean scalars = free.stream().anyMatch(parameter -> parameter.layout() != Parameter.Layout.IMAGE);
         int probes = scalars || rings.length < 1 << 16 ? PROBES : 1;
-        for (int i = 0; i < probes; i++) {
-            sweep(x, swept, camera.probe(probed++));
+        double variance = 0; for (int i = 0; i < probes; i++) { variance = 2.0 / swept.length / optics.frame().size() * sweep(x, swept, camera.probe(probed++));
             parts.forEach(Coordinates::observe);
         }
-        double variance = 2 * optics.sweep(x, swept, camera, null) / swept.length / optics.frame().size();
-        parts.forEach(part -> part.whiten(probes, variance));
+        for (Coordinates part : parts) { part.whiten(probes, variance); }
         return parts;
     }
 
@@ -199,6 +213,7 @@ final class JointFit {
     private double evaluate(List<Coordinates> parts, int[] swept, float[] w, float[] slope) {
         move(parts, w);
         misfit = sweep(specimen.draw(), swept, camera);
+evals++; //TRACE
         double value = misfit;
         int from = 0;
         for (Coordinates part : parts) {

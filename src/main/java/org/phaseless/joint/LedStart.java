@@ -2,7 +2,6 @@ package org.phaseless.joint;
 import java.util.Arrays;
 import org.phaseless.detector.CameraLoss;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.stream.DoubleStream;
 import org.phaseless.detector.Frames;
@@ -17,7 +16,6 @@ import org.phaseless.prior.ObjectKind;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.phaseless.math.Vectors;
 
@@ -26,7 +24,7 @@ import org.phaseless.math.Vectors;
  * table lies; the other LEDs then join, ring by ring.
  */
 final class LedStart implements Start {
-    private static final int TRIAL_SIDE = 64;
+    private static final int TRIAL_SIDE = 56;
     private static final int TRIAL_LEDS = 21;
     private static final int TRIAL_STEPS = 8;
 
@@ -50,28 +48,48 @@ final class LedStart implements Start {
         this.goal = goal;
     }
 
-    @Override
-    public JointFit begin(int[] heldOut) {
-        Set<Integer> held = Arrays.stream(heldOut).boxed().collect(Collectors.toSet());
-        int[] order = Arrays.stream(HeldFrames.byRadius(leds, 0, 0)).filter(j -> !held.contains(j)).toArray();
-        Grid frame = camera.frames().grid();
-        boolean periodic = fpm.padding() == 0 || (fpm.padding() < 0 && camera.frames().select(Arrays.copyOf(order, Math.min(5, order.length))).edgesJoin());
-        boolean known = goal.fixed() || fpm.brightness().length > 0;
-        Trial best = known ? new Trial(orientation, Double.isNaN(fpm.defocus()) ? 0 : fpm.defocus(), 0) : search(Arrays.copyOf(order, Math.min(TRIAL_LEDS, order.length)));
-        orientation = best.orientation;
-        LedScan optics = fpm.on(frame, periodic ? frame : frame.padded(fpm.padding() > 0 ? 2 * fpm.padding() : 12), orientation.apply(leds));
-        optics.defocus().reset(new float[] {(float) best.defocus});
-        if (fpm.brightness().length > 0) {
-            camera.brightness().reset(fpm.brightness());
-        }
-        JointFit fit = fit(optics, camera, order[0], goal);
-        for (int joined = TRIAL_LEDS; joined < 3 * order.length ; joined *= 3) {
-            fit.setFrames(Arrays.copyOf(order, Math.min(joined, order.length)));
-            fit.step(essential(fit), STEPS);
-        }
-        fit.setFrames(order);
-        return fit;
-    }
+    /** The frames that are fitted, from the innermost LED out. */
+private int[] order(int[] heldOut) {
+    return Arrays.stream(HeldFrames.byRadius(leds, 0, 0)).filter(j -> Arrays.binarySearch(heldOut, j) < 0).toArray();
+}
+
+@Override
+public JointFit trial(int[] heldOut) {
+    int[] order = order(heldOut);
+    Grid frame = camera.frames().grid();
+    int[] inner = Arrays.copyOf(order, Math.min(2 * TRIAL_LEDS, order.length));
+    Frames frames = busiest(camera.frames().select(inner), new Grid(Math.min(TRIAL_SIDE, frame.height()), Math.min(TRIAL_SIDE, frame.width())));
+    float[][] near = {Vectors.select(leds[0], inner), Vectors.select(leds[1], inner)};
+    Trial best = goal.fixed() || fpm.brightness().length > 0 ? new Trial(orientation, Double.isNaN(fpm.defocus()) ? 0 : fpm.defocus(), 0) : search(frames, near);
+    orientation = best.orientation;
+    JointFit fit = small(best, frames, near);
+    fit.setFrames(IntStream.range(0, inner.length).filter(j -> j % 7 != 3 || inner.length < 8).toArray());
+    fit.step(essential(fit), STEPS);
+    fit.setSpecimen(fit.specimen().released());
+    return fit;
+}
+
+@Override
+public JointFit begin(JointFit trial, int[] heldOut) {
+    int[] order = order(heldOut);
+    Grid frame = camera.frames().grid();
+    if (fpm.brightness().length > 0) { camera.brightness().reset(fpm.brightness()); }
+    List<Grid> grids = fpm.padding() == 0 ? List.of(frame) : fpm.padding() > 0 ? List.of(frame.padded(2 * fpm.padding())) : List.of(frame, frame.padded(12));
+    List<JointFit> fits = grids.stream().map(grid -> {
+        LedScan optics = fpm.on(frame, grid, orientation.apply(leds));
+optics.defocus().reset(((LedScan) trial.optics()).defocus().values());
+JointFit fit = fit(optics, camera, order[0], goal);
+fit.setFrames(Arrays.copyOf(order, Math.min(TRIAL_LEDS, order.length)));
+fit.step(List.of(), STEPS);
+if (goal.variation() == 0) { fit.setSpecimen(fit.specimen().released()); }
+fit.step(essential(fit), STEPS);
+return fit; }).toList();
+// A margin always fits a little better, but leaves the smooth part of the phase less sure.
+JointFit fit = fits.getLast().residual() < 0.94 * fits.getFirst().residual() ? fits.getLast() : fits.getFirst();
+fit.setFrames(Arrays.copyOf(order, Math.min(3 * TRIAL_LEDS, order.length)));
+fit.step(essential(fit), STEPS);
+fit.setFrames(order);
+return fit; }
 
     /** From the amplitude under the innermost LED, with a flat phase. */
     private static JointFit fit(LedScan optics, CameraLoss camera, int innermost, Goal goal) {
@@ -86,12 +104,7 @@ final class LedStart implements Start {
         return new JointFit(optics, camera, new Specimen(Specimen.formOf(goal.kind()), channels), goal);
     }
 
-    private Trial search(int[] inner) {
-        Grid frame = camera.frames().grid();
-        Grid part = new Grid(Math.min(TRIAL_SIDE, frame.height()), Math.min(TRIAL_SIDE, frame.width()));
-        Frames frames = busiest(camera.frames().select(inner), part);
-        float[][] near = {Vectors.select(leds[0], inner), Vectors.select(leds[1], inner)};
-        double depth = fpm.on(part, part, near).depthOfFocus();
+    private Trial search(Frames frames, float[][] near) { double depth = fpm.on(frames.grid(), frames.grid(), near).depthOfFocus();
         List<Trial> trials = Orientation.candidates(false).stream()
                 .flatMap(lie -> (Double.isNaN(fpm.defocus()) ? IntStream.rangeClosed(-DEPTHS / 2, DEPTHS / 2).mapToDouble(i -> 2 * i * depth) : DoubleStream.of(fpm.defocus(), -fpm.defocus()).limit(lie.equals(Orientation.AS_GIVEN) ? 1 : 2)).mapToObj(defocus -> new Trial(lie, defocus, 0))).toList();
         for (int steps : new int[] {TRIAL_STEPS, 3 * TRIAL_STEPS}) {
@@ -108,21 +121,30 @@ final class LedStart implements Start {
                 .max(Comparator.comparingDouble(window -> Vectors.directionError(window.values()[0], window.values()[Math.min(1, window.count() - 1)], false))).orElseThrow();
     }
 
-    private Trial attempt(Trial trial, Frames frames, float[][] near, int steps) {
+    private JointFit small(Trial trial, Frames frames, float[][] near) {
         Microscope.Fpm small = new Microscope.Fpm(fpm.light(), frames.grid(), fpm.leds(), LedScan.upsamplingFor(fpm.light(), near), trial.defocus, fpm.pupil(), new float[0], 0, 0);
         LedScan optics = small.on(frames.grid(), frames.grid().padded(8), trial.orientation.apply(near));
         CameraLoss loss = new CameraLoss(frames, camera.unit(), camera.curve());
-        double residual = fit(optics, loss, 0, goal.plain()).step(Double.isNaN(fpm.defocus()) ? List.of(optics.defocus(), loss.brightness()) : List.of(loss.brightness()), steps);
-        return new Trial(trial.orientation, optics.defocus().values()[0], residual);
-    }
+        return fit(optics, loss, 0, goal.plain()); }
+
+private Trial attempt(Trial trial, Frames all, float[][] apertures, int steps) {
+    int count = Math.min(TRIAL_LEDS, all.count());
+    JointFit fit = small(trial, all.select(IntStream.range(0, count).toArray()), new float[][] {Arrays.copyOf(apertures[0], count), Arrays.copyOf(apertures[1], count)});
+    Parameter defocus = ((LedScan) fit.optics()).defocus();
+    fit.setSpecimen(fit.specimen().released());
+    double residual = fit.step(Double.isNaN(fpm.defocus()) ? List.of(defocus, fit.camera().brightness()) : List.of(fit.camera().brightness()), steps);
+    if (Boolean.getBoolean("trace")) System.out.println(trial + " " + defocus.values()[0] + " " + residual); //TRACE
+    return new Trial(trial.orientation, defocus.values()[0], residual);
+}
 
     @Override
     public List<Parameter> essential(JointFit fit) {
         return goal.fixed() ? List.of() : List.of(((LedScan) fit.optics()).defocus());
     }
 
-    @Override
-    public double conclude(JointFit fit, Findings findings) {
+    @Override public List<Parameter> optional(JointFit fit) { return goal.fixed() ? List.of() : fit.everything(); }
+
+@Override public double conclude(JointFit fit, Findings findings) {
         LedScan optics = (LedScan) fit.optics();
         orientation.report("LEDs", false, findings);
         findings.keep("defocus", optics.defocus().values());

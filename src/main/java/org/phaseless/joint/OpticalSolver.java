@@ -1,5 +1,5 @@
 package org.phaseless.joint;
-import java.util.ArrayList;
+import org.phaseless.prior.ObjectKind;
 import java.util.Arrays;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.CameraLoss;
@@ -20,8 +20,7 @@ import org.phaseless.detector.ResponsePlot;
 import java.util.stream.Stream;
 
 /**
- * Solves one image of a microscope with several frames, or a hologram. After the instrument's own start it settles the
- * response, refines all the geometry, applies the prior, checks the held-out frames, and lets them rejoin.
+ * Solves one image of a microscope with several frames, or a hologram. A small trial settles the response; the whole fit then refines the geometry, applies the prior, checks the held-out frames, and lets them rejoin.
  */
 public final class OpticalSolver {
     private static final int STEPS = 120;
@@ -29,11 +28,13 @@ public final class OpticalSolver {
     /** A stage ends once five steps gain less than this share of the loss. */
     private static final double STALL = 0.005;
 
-    private final Microscope microscope;
+    /** With more measurements than this, the last per cent of the loss is not worth the wait. */ private static final int LARGE = 2_000_000;
+
+private final Microscope microscope;
     private final Goal goal;
     private final Findings findings = new Findings();
     private final CameraLoss camera;
-    private final boolean learning;
+    private final boolean learning; private final double darkest;
     private final Start start;
 
     /** The curve is null if it is to be found. */
@@ -42,8 +43,8 @@ public final class OpticalSolver {
         this.goal = goal;
         learning = curve == null;
         camera = new CameraLoss(frames, CameraLoss.typicalValue(frames), CameraCurve.INTENSITY);
-        double darkest = Math.clamp(Quantiles.of(frames.sample(1 << 14)).at(0.02) / camera.unit(), 1e-8, 0.2);
-        camera.setCurve(curve != null ? curve.inUnitsOf(camera.unit()) : new CameraCurve(CameraCurve.Kind.INTENSITY, 1, 0, hasDarkPixels() ? darkest / 2 : 0));
+        darkest = Math.clamp(Quantiles.of(frames.sample(1 << 14)).at(0.05) / camera.unit(), 1e-8, 0.3);
+        camera.setCurve(curve != null ? curve.inUnitsOf(camera.unit()) : new CameraCurve(CameraCurve.Kind.INTENSITY, 1, 0, hasDarkPixels() ? 0.9 * darkest : 0));
         start = switch (microscope) {
             case Microscope.Focus focus -> new FocusStart(focus, camera, goal);
             case Microscope.Fpm fpm -> new LedStart(fpm, fpm.leds().seenFrom(0, 0), camera, goal);
@@ -64,58 +65,59 @@ public final class OpticalSolver {
 
     Solution solve() {
         int[] held = HeldFrames.of(microscope);
-        JointFit fit = start.begin(held);
-        goal.watch().accept(0.3);
-        boolean hologram = fit.optics().frames() == 1;
-        boolean smoothed = goal.variation() > 0 || (hologram && goal.support().length == 0);
-        Holdout holdout = held.length > 0 || smoothed ? Holdout.of(fit, held) : null;
-        List<Parameter> free = new ArrayList<>(start.essential(fit));
-        if (learning && hasDarkPixels()) {
-            free.add(camera.floor());
-        }
-        if (!hologram) {
-            refine(fit, holdout, free, smoothed);
-        }
-        if (learning && fit.optics().frames() < 3) {
+        JointFit trial = start.trial(held);
+goal.watch().accept(0.15);
+if (learning && trial.optics().frames() >= 3 && !trial.isDone()) {
+    Holdout judge = Holdout.of(trial, Holdout.others(trial.optics().frames(), trial.frames()));
+    new ResponseChoice(trial, judge, start.essential(trial), start.optional(trial)).choose();
+    if (!judge.isOfFrames()) { judge.rejoin(); }
+    // The trial may have seen only bright frames, which say little of the offset.
+CameraCurve found = trial.camera().curve();
+camera.setCurve(found.kind() == CameraCurve.Kind.LEARNT && hasDarkPixels() ? new CameraCurve(found.kind(), found.gamma(), found.bend(), Math.min(found.offset(), darkest)) : found);
+}
+goal.watch().accept(0.3);
+JointFit fit = start.begin(trial, held);
+goal.watch().accept(0.5);
+boolean hologram = fit.optics().frames() == 1;
+boolean smoothed = goal.variation() > 0 || (hologram && goal.support().length == 0);
+Holdout holdout = held.length > 0 || smoothed ? Holdout.of(fit, held) : null;
+List<Parameter> free = hologram ? List.of() : refine(fit, smoothed);
+if (learning && fit.optics().frames() < 3) {
             findings.remarks().add("So few frames cannot show the camera's response, so the values are taken as intensities.");
         }
-        Score check = holdout == null ? null : smoothed ? new Smoothing(fit, holdout, free, goal.variation() > 0 ? goal.variation() : 1).run(findings) : holdout.score(free);
+        Score check = holdout == null ? null : smoothed ? new Smoothing(fit, holdout, free, goal.variation() > 0 ? goal.variation() : 1).run(findings) : holdout.score(Stream.concat(free.stream(), start.own(fit).stream()).distinct().toList());
         goal.watch().accept(0.9);
         if (holdout != null) {
             holdout.rejoin();
         }
-        fit.converge(free, holdout == null || smoothed ? STEPS : STEPS / 4, smoothed ? STALL / 20 : STALL);
+        fit.converge(free, holdout == null || smoothed ? STEPS : STEPS / 6, smoothed ? STALL / 20 : 3 * STALL);
         return conclude(fit, held.length > 0 ? check : null);
     }
 
-    private void refine(JointFit fit, @Nullable Holdout holdout, List<Parameter> free, boolean smoothed) {
-        fit.converge(free, STEPS / 3, 2 * STALL);
-        goal.watch().accept(0.45);
-        if (learning && fit.optics().frames() >= 3 && !fit.isDone()) {
-            Holdout judge = holdout != null ? holdout : Holdout.of(fit, new int[0]);
-            ResponseChoice.choose(fit, judge, free);
-            if (holdout == null) {
-                judge.rejoin();
-            }
-            if (camera.curve().kind() == CameraCurve.Kind.LEARNT) {
-                free.remove(camera.floor());
-                free.addAll(List.of(camera.floor(), camera.shape()));
-            }
-        }
-        goal.watch().accept(0.6);
-        if (!goal.fixed() && !(microscope instanceof Microscope.Focus)) {
-            Stream.concat(fit.optics().geometry().stream(), Stream.of(camera.brightness())).filter(parameter -> !free.contains(parameter)).forEach(free::add);
-        }
-        if (!smoothed) {
-            fit.setSpecimen(fit.specimen().released());
-        }
-        fit.converge(free, fit.residual() < 0.01 ? goal.iterations() : STEPS, STALL);
-        goal.watch().accept(0.8);
-    }
+    private List<Parameter> essential(JointFit fit) {
+    CameraLoss own = fit.camera();
+    Stream<Parameter> curve = !learning ? Stream.of() : own.curve().kind() == CameraCurve.Kind.LEARNT ? Stream.of(own.floor(), own.shape()) : hasDarkPixels() ? Stream.of(own.floor()) : Stream.of();
+    return Stream.concat(start.essential(fit).stream(), curve).toList();
+}
 
-    private Solution conclude(JointFit fit, @Nullable Score check) {
+/** Returns what is free in the end. */
+private List<Parameter> refine(JointFit fit, boolean smoothed) {
+    if (!smoothed) { fit.setSpecimen(fit.specimen().released()); }
+    List<Parameter> free = essential(fit);
+    if (!start.optional(fit).isEmpty()) {
+        fit.converge(free, STEPS / 3, 3 * STALL);
+        goal.watch().accept(0.6);
+        free = fit.tryFreeing(free, start.optional(fit), STEPS / 3);
+    }
+    goal.watch().accept(0.7);
+    fit.converge(free, goal.iterations(), fit.optics().frames() * fit.optics().frame().size() > LARGE ? 3 * STALL : STALL / 3);
+    goal.watch().accept(0.8);
+    return free;
+}
+
+    private Solution conclude(JointFit fit, @Nullable Score check) { CameraLoss camera = fit.camera();
         double recorded = Math.pow(camera.unit(), camera.exponent());
-        double factor = recorded * start.conclude(fit, findings);
+        
         int[] all = IntStream.range(0, fit.optics().frames()).toArray();
         Map<Integer, float[]> model = fit.predict(all);
 if (check == null) { findings.doubts().add("So few frames can be fitted by a wrong object too."); }
@@ -134,16 +136,21 @@ if (check == null) { findings.doubts().add("So few frames can be fitted by a wro
             }
         });
         float[] light = fit.optics().illumination(); CameraCurve curve = camera.curve().inUnitsOf(1 / camera.unit());
+double missed = check != null ? check.miss() : Score.of(fit, all, camera::weights).miss();
+ResponsePlot plot = plot(fit, curve);
+double factor = recorded * start.conclude(fit, findings);
         findings.fitted().put("response", curve.describe());
         findings.instrument().put("response", NdArray.of(curve.numbers(), 4));
         if (check != null) {
             findings.fitted().put("heldOutCorrelation", (float) check.correlation());
         }
-        return new Solution(fit.optics().view().of(fit.specimen().draw()).scale(factor), light.length == 0 ? light : fit.optics().view().of(Plane.of(fit.optics().grid(), light)).re(), misfit, Math.sqrt(Arrays.stream(sums).sum() / (Arrays.stream(energies).sum() + Double.MIN_NORMAL)), check,
-                check != null ? check.miss() : Score.of(fit, all, camera::weights).miss(), plot(fit, curve), findings);
+        // A prior or a constraint may rightly add detail; anything else there is left over from the start.
+boolean bare = goal.kind() == ObjectKind.COMPLEX && goal.variation() == 0 && goal.support().length == 0;
+return new Solution(fit.optics().view().of(bare ? fit.optics().visible(fit.specimen().draw()) : fit.specimen().draw()).scale(factor), light.length == 0 ? light : fit.optics().view().of(Plane.of(fit.optics().grid(), light)).re(), misfit, Math.sqrt(Arrays.stream(sums).sum() / (Arrays.stream(energies).sum() + Double.MIN_NORMAL)), check,
+                missed, plot, findings);
     }
 
-    private ResponsePlot plot(JointFit fit, CameraCurve curve) {
+    private ResponsePlot plot(JointFit fit, CameraCurve curve) { CameraLoss camera = fit.camera();
         int frames = fit.optics().frames();
         int[] some = IntStream.range(0, Math.min(frames, 8)).map(i -> i * frames / Math.min(frames, 8)).toArray();
         int[] pixels = Quantiles.sample(fit.optics().frame().size(), ResponsePlot.POINTS / some.length, _ -> true);

@@ -1,6 +1,8 @@
 package org.phaseless.joint;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.TreeMap;
 import org.phaseless.detector.Measurements;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.phaseless.detector.CameraCurve;
 import java.util.Comparator;
@@ -24,10 +26,9 @@ import java.util.function.LongFunction;
  * out of an oversampled pattern, so the evidence is whether independent starts agree.
  */
 public final class PatternSolver {
-    /** Starts whose score is within this factor of the best are averaged. */
-    private static final double RIVAL = 1.25;
+    /** How many of the best starts with each threshold are compared with each other. */ private static final int COMPARED = 6;
 
-    private static final double[] THRESHOLDS = {0.1, 0, 0.17, 0.06};
+    private static final double[] THRESHOLDS = {0.19, 0, 0.08, 0.16};
 
     /**
      * How to search.
@@ -36,7 +37,9 @@ public final class PatternSolver {
      */
     public record Plan(Projections.Rule rule, double beta, int starts, int steps, @Nullable Boolean shrink) {}
 
-    private record Run(Plane object, float[] support, double score, boolean shrunk) {}
+    private record Run(Plane object, float[] support, double residual, double threshold) {}
+
+/** A start, with the others aligned to it and the nearest first. */ private record Cluster(Run centre, List<Plane> others, double spread) {}
 
     private final Microscope.Fourier fourier;
     private final Grid grid;
@@ -67,24 +70,30 @@ public final class PatternSolver {
             Run run = run(plan, threshold(plan, index), random.apply(index));
             goal.watch().accept(0.9 * done.incrementAndGet() / plan.starts);
             return run;
-        }).stream().sorted(Comparator.comparingDouble(Run::score)).toList();
-        Run best = runs.getFirst();
-        List<Plane> aligned = Parallel.map(runs, run -> Alignment.to(best.object, run.object));
-        double[] distances = aligned.stream().skip(1).mapToDouble(other -> Alignment.distance(best.object, other)).sorted().toArray();
-        double disagreement = distances.length == 0 ? 0.4 : distances[Math.min(distances.length - 1, distances.length / 8)];
-        Plane mean = new Plane(grid);
-        int[] members = IntStream.range(0, runs.size()).filter(i -> i == 0 || (runs.get(i).score < RIVAL * best.score && Alignment.distance(best.object, aligned.get(i)) < 1.5 * disagreement + 0.02)).toArray();
-        Arrays.stream(members).forEach(i -> mean.add(1.0 / members.length, aligned.get(i)));
+        });
+// A looser support always fits better, but only a tight one makes independent starts agree.
+Cluster best = Parallel.map(runs.stream().collect(Collectors.groupingBy(Run::threshold, TreeMap::new, Collectors.toList())).values().stream()
+        .flatMap(group -> group.stream().sorted(Comparator.comparingDouble(Run::residual)).limit(COMPARED / 2)).toList(), run -> cluster(run, runs))
+        .stream().min(Comparator.comparingDouble(cluster -> cluster.spread + 2 * cluster.centre.residual)).orElseThrow();
+if (Boolean.getBoolean("trace")) runs.forEach(r -> System.out.printf("%.2f %.3f %d %.2f%n", r.threshold, r.residual, (int) Vectors.dot(r.support, r.support), cluster(r, runs).spread)); //TRACE
+List<Plane> members = Stream.concat(Stream.of(best.centre.object), best.others.stream().filter(other -> Alignment.distance(best.centre.object, other) < Math.min(0.6, 1.5 * best.spread + 0.02))).toList();
+Plane mean = new Plane(grid);
+members.forEach(member -> mean.add(1.0 / members.size(), member));
         Findings findings = new Findings();
-        findings.fitted().put("startsAveraged", members.length);
-        findings.remarks().add(distances.length == 0 ? "One start gives no evidence." : String.format(Locale.ROOT, "Of %d independent starts, %d agree with the best to within %.0f%%.", plan.starts, 1 + distances.length / 8, Math.ceil(100 * disagreement)));
-        return finish(mean, best, disagreement, findings);
-    }
+        findings.fitted().put("startsAveraged", members.size());
+        findings.remarks().add(plan.starts == 1 ? "One start gives no evidence." : String.format(Locale.ROOT, "Of %d independent starts, the nearest to the best differs from it by %.0f%%.", plan.starts, Math.ceil(100 * best.spread)));
+        return finish(mean, best.centre, best.spread, findings); }
+
+private static Cluster cluster(Run centre, List<Run> runs) {
+    List<Plane> others = runs.stream().filter(run -> !run.equals(centre)).sorted(Comparator.comparingDouble(run -> Math.abs(run.threshold - centre.threshold) + 1e-3 * run.residual)).limit(2 * COMPARED)
+            .map(run -> Alignment.to(centre.object, run.object)).sorted(Comparator.comparingDouble(other -> Alignment.distance(centre.object, other))).toList();
+    return new Cluster(centre, others, others.isEmpty() ? 0.4 : Alignment.distance(centre.object, others.getFirst()));
+}
 
     private double threshold(Plan plan, int index) {
         boolean never = plan.shrink == null ? goal.support().length > 0 : !plan.shrink && isBounded();
         double threshold = THRESHOLDS[index % THRESHOLDS.length];
-        return never ? 0 : threshold == 0 && (plan.shrink != null || !isBounded()) ? 0.13 : threshold;
+        return never ? 0 : threshold == 0 && (plan.shrink != null || !isBounded()) ? 0.21 : threshold;
     }
 
     private Run run(Plan plan, double threshold, RandomGenerator random) {
@@ -96,23 +105,20 @@ public final class PatternSolver {
         run.run(plan.rule, plan.beta, plan.steps - plan.steps / 10, threshold, goal::checkCancelled);
         run.run(Projections.Rule.ER, 0, plan.steps / 10, 0, goal::checkCancelled);
         Plane object = run.object();
-        // A looser support always fits better, so the residual is judged against the freedom that is left.
-        double freedom = (goal.kind().isComplex() ? 2 : 1) * Vectors.mean(run.support()) / (1 - Vectors.mean(unmeasured));
-        return new Run(object, run.support(), (run.residual(object) + 1e-4) / Math.pow(Math.max(0.02, 1 - freedom), threshold > 0 ? 2 : 1), threshold > 0);
-    }
+        return new Run(object, run.support(), run.residual(object), threshold); }
 
     private Solution finish(Plane mean, Run best, double disagreement, Findings findings) {
-        int[] corner = best.shrunk ? Alignment.corner(mean, fourier.object()) : new int[2];
+        int[] corner = best.threshold > 0 ? Alignment.corner(mean, fourier.object()) : new int[2];
         Plane placed = new Plane(grid).cutFrom(mean, corner[0], corner[1]);
         float[] support = grid.rolled(best.support, -corner[0], -corner[1]);
-        if (best.shrunk) {
+        if (best.threshold > 0) {
             // Shrink-wrap clips faint edges, and a rim of a pixel or two gives them back.
             float[] blurred = grid.blurred(support, 1);
             float[] whole = grid.paste(new float[grid.size()], 0, 0, fourier.object(), Vectors.filled(fourier.object().size(), 1));
             support = Vectors.of(blurred.length, i -> blurred[i] > 0.08 ? whole[i] : 0);
         }
         Projections polish = new Projections(placed, support, goal.kind(), moduli, unmeasured);
-        polish.run(Projections.Rule.ER, 0, best.score < 0.03 ? 400 : 30, 0, goal::checkCancelled);
+        polish.run(Projections.Rule.ER, 0, best.residual < 0.03 ? 400 : 30, 0, goal::checkCancelled);
         Plane object = polish.object();
         float[] misfit = polish.misfit(object);
         double residual = Vectors.norm(misfit) / Vectors.norm(moduli);

@@ -2,10 +2,7 @@ package org.phaseless.joint;
 import java.util.Arrays;
 import org.phaseless.BadInputException;
 import org.phaseless.detector.CameraLoss;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import java.util.stream.DoubleStream;
 import org.phaseless.detector.Frames;
 import org.phaseless.math.Grid;
 import org.phaseless.instrument.HeldFrames;
@@ -16,19 +13,17 @@ import org.phaseless.math.Parallel;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.instrument.ProbeScan;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.phaseless.math.Vectors;
 
 /**
  * Starts ptychography. Trial fits of the middle of the scan find how the positions lie and, if no probe is given, how far
- * from focus it is: the mean pattern gives the modulus of its spectrum, but not the phase.
+ * from focus it is.
  */
 final class ProbeStart implements Start {
-    private static final int TRIAL_FRAMES = 30;
+    private static final int TRIAL_FRAMES = 36;
 
-    /** Widths of the probes that are tried, as shares of the frame's; the sign is that of the defocus. */
-    private static final double[] WIDTHS = {0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55};
+    
 
     private static final int STEPS = 12;
 
@@ -51,14 +46,24 @@ final class ProbeStart implements Start {
     }
 
     @Override
-    public JointFit begin(int[] heldOut) {
-        Set<Integer> held = Arrays.stream(heldOut).boxed().collect(Collectors.toSet());
-        int[] order = Arrays.stream(HeldFrames.fromCentre(ptycho.positions())).filter(j -> !held.contains(j)).toArray();
-        List<Plane> probes = probes();
-        Trial best = (goal.fixed() || ptycho.calibrated()) && probes.size() == 1 ? new Trial(orientation, probes.getFirst(), 0) : search(probes, Arrays.copyOf(order, Math.min(TRIAL_FRAMES, order.length)));
-        orientation = best.orientation;
-        JointFit fit = fit(orientation.apply(ptycho.positions()), best.probe, camera, goal);
-        fit.setFrames(Holdout.others(order.length + heldOut.length, heldOut));
+public JointFit trial(int[] heldOut) {
+    int[] order = Arrays.stream(HeldFrames.fromCentre(ptycho.positions())).filter(j -> Arrays.binarySearch(heldOut, j) < 0).toArray();
+    int[] inner = Arrays.copyOf(order, Math.min(TRIAL_FRAMES, order.length));
+    Frames frames = camera.frames().select(inner);
+    float[][] near = {Vectors.select(ptycho.positions()[0], inner), Vectors.select(ptycho.positions()[1], inner)};
+    List<Trial> trials = candidates(frames, near);
+Trial best = trials.size() == 1 ? trials.getFirst() : search(trials, frames, near);
+    orientation = best.orientation;
+    JointFit fit = small(best, frames, near); fit.setSpecimen(fit.specimen().released());
+    return fit;
+}
+
+@Override
+public JointFit begin(JointFit trial, int[] heldOut) {
+    // The trial's probe has suited itself to few frames, so the fit starts again from the one that won.
+    Plane probe = matched(Plane.of(frame, ((ProbeScan) trial.optics()).probe().nominal()));
+        JointFit fit = fit(orientation.apply(ptycho.positions()), probe, camera, goal);
+        fit.setFrames(Holdout.others(camera.frames().count(), heldOut));
         fit.step(List.of(), STEPS / 2);
         fit.step(essential(fit), STEPS);
         return fit;
@@ -72,56 +77,80 @@ final class ProbeStart implements Start {
         return new JointFit(optics, loss, new Specimen(Specimen.formOf(goal.kind()), new Plane(optics.grid()).fill(1)), aim);
     }
 
-    /** The probes to try, each with the energy of the mean pattern. */
-    private List<Plane> probes() {
-        float[] mean = Score.meanPattern(camera);
-        double floor = camera.curve().offset();
-        float[] modulus = Vectors.of(mean.length, i -> Math.sqrt(Math.max(0, mean[i] * mean[i] - floor)));
-        Plane given = ptycho.probe();
-        List<Plane> probes = given != null ? List.of(given.copy())
-                : ptycho.recording().fresnel() != 0 ? List.of(new Plane(frame).setConjugateProduct(Plane.of(frame, modulus).forward(), ProbeScan.fresnel(frame, ptycho.recording().fresnel())).backward())
-                : defocused(ptycho.recording().centred() ? frame.rolled(modulus, -frame.height() / 2, -frame.width() / 2) : modulus);
-        double energy = IntStream.range(0, camera.frames().count()).mapToDouble(j -> Vectors.dot(camera.amplitudes(j), camera.amplitudes(j))).average().orElseThrow();
-        probes.forEach(probe -> probe.scale(Math.sqrt(Math.max(energy - floor * mean.length, 0.1 * energy) / (probe.energy() + 1e-30))));
-        return probes;
+    private List<Trial> candidates(Frames frames, float[][] near) {
+    List<Orientation> lies = goal.fixed() || ptycho.calibrated() ? List.of(Orientation.AS_GIVEN) : Orientation.candidates(isSignKnown());
+    float[] mean = Score.meanPattern(camera);
+    float[] modulus = Vectors.of(mean.length, i -> Math.sqrt(Math.max(0, mean[i] * mean[i] - camera.curve().offset())));
+    Plane known = ptycho.probe() != null || ptycho.recording().fresnel() == 0 ? ptycho.probe() : new Plane(frame).setConjugateProduct(Plane.of(frame, modulus).forward(), ProbeScan.fresnel(frame, ptycho.recording().fresnel())).backward();
+    if (known != null) {
+        return lies.stream().map(lie -> new Trial(lie, matched(known.copy()), 0)).toList();
     }
+    ProbeGuesses guesses = new ProbeGuesses(ptycho.recording(), modulus, new CameraLoss(frames, camera.unit(), camera.curve()), near);
+    return lies.stream().flatMap(lie -> Stream.of(List.of(guesses.tracked(lie.apply(near))), guesses.compact(), lie.equals(Orientation.AS_GIVEN) ? guesses.others() : List.<Plane>of()).flatMap(List::stream).map(probe -> new Trial(lie, matched(probe), 0))).toList();
+}
 
-    private List<Plane> defocused(float[] modulus) {
-        float[] power = Vectors.product(modulus, modulus);
-        float[] radii = frame.spectrum(Math::hypot);
-        double radius = 1.5 * Vectors.dot(power, radii) / Vectors.mean(power) / power.length + 1.0 / frame.shorterSide();
-        Stream<Plane> curved = Arrays.stream(WIDTHS).mapToObj(width -> new Plane(frame).cutFrom(ProbeScan.fresnel(frame, width * frame.shorterSide() / (2 * radius)).weigh(modulus).backward(), -frame.height() / 2, -frame.width() / 2));
-        // A pinhole near the specimen is flat, and has the sharp edge that a modulus alone loses.
-        Stream<Plane> discs = DoubleStream.of(0.15, 0.25).mapToObj(share -> Plane.of(frame, frame.blurred(frame.fill((y, x) -> Math.hypot(y / frame.height() - 0.5, x / frame.width() - 0.5) < share ? 1 : 0), 1)));
-        return Stream.concat(curved, discs).toList();
+/** A few steps on the middle of the scan, less some of its frames. */
+private JointFit small(Trial trial, Frames frames, float[][] near) {
+    JointFit fit = fit(trial.orientation.apply(near), trial.probe, new CameraLoss(frames, camera.unit(), camera.curve()), goal.plain());
+    fit.setFrames(IntStream.range(0, frames.count()).filter(j -> j % 5 != 1 || j > 2 * frames.count() / 3 || frames.count() < 8).toArray());
+    fit.step(List.of(), STEPS / 2);
+    return fit;
+}
+
+/** Scales a probe to the energy of the mean pattern. */
+private Plane matched(Plane probe) {
+    double energy = IntStream.range(0, camera.frames().count()).mapToDouble(j -> Vectors.dot(camera.amplitudes(j), camera.amplitudes(j))).average().orElseThrow();
+    return probe.scale(Math.sqrt(Math.max(energy - Math.pow(camera.curve().at(0), 2 * camera.exponent()) * frame.size(), 0.1 * energy) / (probe.energy() + 1e-30)));
+}
+
+    /** A small probe fits its own frames easily, so trials are judged by the frames that they leave out. */
+private Trial search(List<Trial> candidates, Frames frames, float[][] near) {
+    Comparator<Trial> ranking = Comparator.comparingDouble(trial -> trial.residual * (trial.orientation.equals(Orientation.AS_GIVEN) ? 0.9 : 1));
+    List<Trial> trials = candidates;
+    for (int round = 0; round < 2; round++) {
+        boolean last = round == 1;
+        trials = Parallel.map(trials, trial -> {
+            JointFit fit = small(trial, frames, near);
+            if (last) { fit.step(List.of(((ProbeScan) fit.optics()).probe()), STEPS); }
+            int[] unseen = Holdout.others(frames.count(), fit.frames());
+            return new Trial(trial.orientation, trial.probe, unseen.length == 0 ? fit.residual() : Score.of(fit, unseen, fit.camera()::weights).residual());
+        }).stream().sorted(ranking).limit(ptycho.probe() == null ? 6 : 2).toList();
+        if (Boolean.getBoolean("trace")) trials.forEach(t -> System.out.println("Trial " + t.orientation + candidates.stream().map(Trial::probe).toList().indexOf(t.probe) + " " + t.residual)); //TRACE
     }
+    return trials.getFirst();
+}
 
-    private Trial search(List<Plane> probes, int[] inner) {
-        Frames frames = camera.frames().select(inner);
-        float[][] near = {Vectors.select(ptycho.positions()[0], inner), Vectors.select(ptycho.positions()[1], inner)};
-        List<Orientation> lies = goal.fixed() || ptycho.calibrated() ? List.of(Orientation.AS_GIVEN) : Orientation.candidates(isSignKnown());
-        List<Trial> trials = lies.stream().flatMap(lie -> probes.stream().map(probe -> new Trial(lie, probe, 0))).toList();
-        for (int steps : new int[] {STEPS / 2, 2 * STEPS}) {
-            List<Trial> tried = Parallel.map(trials, trial -> {
-                JointFit fit = fit(trial.orientation.apply(near), trial.probe, new CameraLoss(frames, camera.unit(), camera.curve()), goal.plain());
-                return new Trial(trial.orientation, trial.probe, fit.step(steps < STEPS && probes.size() == 1 ? List.of() : essential(fit), steps));
-            }).stream().sorted(Comparator.comparingDouble(Trial::residual)).toList();
-            trials = Stream.concat(tried.stream().filter(trial -> trial.orientation.equals(Orientation.AS_GIVEN)).limit(3), tried.stream().filter(trial -> !trial.orientation.equals(Orientation.AS_GIVEN)).limit(Math.min(3, probes.size()))).toList();
-        }
-        return Collections.min(trials, Comparator.comparingDouble(trial -> trial.residual * (trial.orientation.equals(Orientation.AS_GIVEN) ? 0.95 : 1)));
-    }
-
-    private boolean isSignKnown() { return ptycho.probe() != null || ptycho.recording().fresnel() != 0; }
+private boolean isSignKnown() { return ptycho.probe() != null || ptycho.recording().fresnel() != 0; }
 
     @Override
     public List<Parameter> essential(JointFit fit) {
-        return goal.fixed() && ptycho.probe() != null ? List.of() : List.of(((ProbeScan) fit.optics()).probe());
+        return ptycho.probe() != null ? List.of() : List.of(((ProbeScan) fit.optics()).probe());
     }
 
-    @Override
-    public double conclude(JointFit fit, Findings findings) {
+    @Override public List<Parameter> optional(JointFit fit) { return goal.fixed() ? List.of() : fit.everything(); }
+
+/**
+ * A ramp of phase can move from the probe to the object without changing any frame. This gives the probe the ramp that
+ * it was given with, if it is still like that one, and otherwise gives the object none.
+ */
+private void settleRamp(JointFit fit) {
+    ProbeScan optics = (ProbeScan) fit.optics();
+    Plane probe = Plane.of(frame, optics.probe().values());
+    Plane x = fit.specimen().draw();
+    Plane change = new Plane(frame).setConjugateProduct(Plane.of(frame, optics.probe().nominal()), probe);
+    double[] slope = change.slope();
+    change.tilt(-slope[0], -slope[1]);
+    if (ptycho.probe() == null || Math.hypot(Vectors.mean(change.re()), Vectors.mean(change.im())) < 0.9 * Vectors.mean(change.amplitude())) {
+        slope = x.copy().weigh(optics.illumination()).slope();
+    }
+    fit.setSpecimen(new Specimen(Specimen.Form.CARTESIAN, x.copy().tilt(-slope[0], -slope[1])));
+    Vectors.copy(probe.tilt(slope[0], slope[1]).vector(true), optics.probe().values());
+}
+
+@Override public double conclude(JointFit fit, Findings findings) {
         ProbeScan optics = (ProbeScan) fit.optics();
-        orientation.report("positions", isSignKnown(), findings);
+        if (goal.kind().isComplex() && goal.support().length == 0 && ptycho.recording().fresnel() == 0 && !Arrays.equals(optics.probe().values(), optics.probe().nominal())) { settleRamp(fit); }
+orientation.report("positions", isSignKnown(), findings);
         float[][] positions = optics.positions().stream().map(Parameter::values).toArray(float[][]::new);
         findings.keep("positions", positions);
         findings.fitted().put("positionShift", LedStart.shift(positions, optics.positions().stream().map(Parameter::nominal).toArray(float[][]::new)));

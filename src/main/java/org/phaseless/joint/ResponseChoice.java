@@ -7,60 +7,99 @@ import org.phaseless.math.Quantiles;
 import java.util.stream.Stream;
 
 /**
- * Learns the camera's curve with the object, and keeps it only if it predicts held-out measurements clearly better than
- * intensity or amplitude does. Model error would otherwise bend the curve of a linear camera.
+ * Chooses between intensity and amplitude, learns a curve with the object, and keeps that only if it predicts held-out
+ * measurements clearly better. Model error would otherwise bend the curve of a linear camera.
  */
 final class ResponseChoice {
-    private static final int MOST_ROUNDS = 6;
-    private static final int STEPS = 25;
+    private static final int MOST_ROUNDS = 8;
+    private static final int STEPS = 40;
 
-    private ResponseChoice() {}
-
-    /** Starts from a fit with a plain curve, and leaves it with the chosen one. */
-    static void choose(JointFit fit, Holdout holdout, List<Parameter> free) {
-        CameraLoss camera = fit.camera();
-        Score plainScore = holdout.score(free);
-        JointFit.State plain = fit.state();
-        if (!learn(fit, free)) {
-            fit.restore(plain);
-            return;
+    /** A curve's fit with the geometry as given, and with whatever else helps set free. */
+    private record Hypothesis(JointFit.State rigid, Score rigidScore, JointFit.State state, Score score) {
+        /** A free probe, or a brightness for each frame, can stand in for a curve; a curve that needs neither is the likelier. */
+        boolean beats(Hypothesis other, boolean plain) {
+            return (plain ? score.loss() < 0.8 * other.score.loss() : score.clearlyBeats(other.score))
+                    || (rigidScore.loss() < 1.5 * Math.min(score.loss(), other.score.loss()) && rigidScore.clearlyBeats(other.rigidScore));
         }
-        Score learntScore = holdout.score(free);
-        JointFit.State learnt = fit.state();
-        // The plain fit gets as many steps from as good a start, so that the curve alone is judged.
-        CameraCurve.Kind nearest = camera.curve().gamma() < Math.sqrt(0.5) ? CameraCurve.Kind.AMPLITUDE : CameraCurve.Kind.INTENSITY;
-        CameraCurve curve = camera.curve().as(nearest);
-        camera.setCurve(free.contains(camera.floor()) ? curve : new CameraCurve(nearest, curve.gamma(), 0, 0));
-        fit.converge(free, STEPS, 0.01);
-        Score nearestScore = holdout.score(free);
-        if (nearestScore.loss() < (nearest == plain.curve().kind() ? 1 : 0.85) * plainScore.loss()) {
-            plainScore = nearestScore;
-            plain = fit.state();
-        }
-        fit.restore(learntScore.clearlyBeats(plainScore) ? learnt : plain);
     }
 
-    /** Returns false if the curve stays so near the plain one that it could not be told from it. */
-    private static boolean learn(JointFit fit, List<Parameter> free) {
-        CameraLoss camera = fit.camera();
-        List<Parameter> withCurve = Stream.concat(free.stream(), Stream.of(camera.floor(), camera.shape())).distinct().toList();
+    private final JointFit fit;
+    private final CameraLoss camera;
+    private final Holdout holdout;
+    private final List<Parameter> essential;
+    private final List<Parameter> optional;
+
+    ResponseChoice(JointFit fit, Holdout holdout, List<Parameter> essential, List<Parameter> optional) {
+        this.fit = fit;
+        this.holdout = holdout;
+        this.essential = essential;
+        this.optional = optional;
+        camera = fit.camera();
+    }
+
+    /** Starts from a fit that takes the values as intensities, and leaves it with the chosen curve. */
+    void choose() {
+        CameraCurve first = camera.curve();
+        Hypothesis intensity = plain(fit.state(), first);
+        if (fit.isDone()) {
+            return;
+        }
+        Hypothesis amplitude = plain(intensity.rigid, first.as(CameraCurve.Kind.AMPLITUDE));
+        Hypothesis best = amplitude.beats(intensity, true) ? amplitude : intensity;
+        fit.restore((amplitude.rigidScore.loss() < intensity.rigidScore.loss() ? amplitude : intensity).rigid);
+        if (learn()) {
+            Hypothesis learnt = test(withCurve());
+            if (learnt.beats(best, false)) {
+                // The plain curve gets a second chance from as good a start, so that the curve alone is judged.
+                Hypothesis again = plain(learnt.rigid, first.as(learnt.state.curve().gamma() < Math.sqrt(0.5) ? CameraCurve.Kind.AMPLITUDE : CameraCurve.Kind.INTENSITY));
+                best = learnt.beats(again, false) ? learnt : again;
+            }
+            if (Boolean.getBoolean("trace")) for (var h : List.of(intensity, amplitude, learnt)) System.out.println("HYP " + h.rigidScore.loss() + " " + h.rigidScore.structure() + " flex " + h.score.loss() + " " + h.score.structure() + " " + h.state.curve()); //TRACE
+        }
+        fit.restore(best.rigidScore.loss() < 1.5 * best.score.loss() ? best.rigid : best.state);
+    }
+
+    private Hypothesis plain(JointFit.State from, CameraCurve curve) {
+        fit.restore(from);
+        camera.setCurve(curve);
+        fit.converge(essential, 2 * STEPS, 0.01);
+        return test(essential);
+    }
+
+    private Hypothesis test(List<Parameter> needed) {
+        Score rigidScore = holdout.score(needed);
+        JointFit.State rigid = fit.state();
+        List<Parameter> free = fit.tryFreeing(needed, optional, STEPS);
+        if (free.size() == needed.size()) {
+            return new Hypothesis(rigid, rigidScore, rigid, rigidScore);
+        }
+        fit.converge(free, STEPS, 0.01);
+        Score score = holdout.score(free);
+        return new Hypothesis(rigid, rigidScore, fit.state(), score);
+    }
+
+    private List<Parameter> withCurve() {
+        return Stream.concat(essential.stream(), Stream.of(camera.floor(), camera.shape())).toList();
+    }
+
+    /** Returns false if the curve gains so little that it could not be told from the plain one. */
+    private boolean learn() {
         CameraCurve first = camera.curve().as(CameraCurve.Kind.LEARNT);
-        double before = fit.residual();
+        double start = fit.residual();
         double darkest = Math.max(0, Quantiles.of(camera.frames().sample(1 << 14)).at(0.002) / camera.unit());
-        camera.setCurve(new CameraCurve(first.kind(), first.gamma(), 0, Math.max(first.offset(), 0.02 * darkest)));
+        camera.setCurve(new CameraCurve(first.kind(), first.gamma(), 0, Math.max(first.offset(), 0.15 * darkest)));
         for (int round = 0; round < MOST_ROUNDS; round++) {
             CameraCurve last = camera.curve();
-            double start = round == 0 ? before : fit.residual();
-            fit.converge(withCurve, round == 0 ? STEPS / 2 : STEPS, 0.003);
+            double residual = fit.converge(withCurve(), STEPS, 0.002);
             CameraCurve now = camera.curve();
-            double change = Math.abs(Math.log(now.gamma() / last.gamma())) + Math.abs(now.bend() - last.bend()) + Math.abs(now.offset() - last.offset());
-            if (round == 0 && fit.residual() > 0.985 * start) {
+            if (round == 0 && residual > 0.985 * start) {
                 return false;
             }
             camera.setCurve(now);
-            if (change < 0.003 || (round > 0 && change < 0.03 && fit.residual() > 0.98 * start)) {
+            if (round > 0 && residual > 0.98 * start && Math.abs(Math.log(now.gamma() / last.gamma())) < 0.02) {
                 break;
             }
+            start = residual;
         }
         return true;
     }

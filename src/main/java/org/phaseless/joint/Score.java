@@ -14,7 +14,7 @@ import org.phaseless.math.Vectors;
  * @param noise the root mean square of the residuals
  * @param miss the share of the contrast that is not predicted, with noise set aside where it can be told from structure
  * @param correlation of the model's contrast with the recorded one
- * @param loss the mean squared miss in the roots of the recorded values, by which responses can be compared
+ * @param loss the mean squared miss in recorded values, by which responses can be compared
  * @param structure the part of that which neighbouring pixels share, so is not noise
  */
 public record Score(int count, double residual, double noise, double miss, double correlation, double loss, double structure) {
@@ -36,7 +36,7 @@ public record Score(int count, double residual, double noise, double miss, doubl
         CameraLoss camera = fit.camera();
         Map<Integer, float[]> predicted = fit.predict(frames);
         float[] pattern = fit.optics() instanceof ProbeScan ? meanPattern(camera) : null;
-        double toRoots = 0.5 / camera.exponent();
+        double power = 1 / camera.exponent();
         Sums misses = new Sums();
         Sums recorded = new Sums();
         Sums contrast = new Sums();
@@ -52,7 +52,7 @@ public record Score(int count, double residual, double noise, double miss, doubl
                 if (marked[i] > 0) {
                     double plain = pattern == null ? mean : pattern[i];
                     misses.add(t[i] - b[i]);
-                    recorded.add(toRoots == 1 ? t[i] - b[i] : toRoots == 0.5 ? Math.sqrt(t[i]) - Math.sqrt(b[i]) : Math.pow(t[i], toRoots) - Math.pow(b[i], toRoots));
+                    recorded.add(power == 1 ? t[i] - b[i] : power == 2 ? t[i] * t[i] - b[i] * b[i] : Math.pow(t[i], power) - Math.pow(b[i], power));
                     contrast.add(b[i] - plain);
                     modelled.add(t[i] - plain);
                     energy += b[i] * b[i];
@@ -80,6 +80,6 @@ public record Score(int count, double residual, double noise, double miss, doubl
 
     /** Whether this predicts so much better than another that model error is an unlikely reason. */
     boolean clearlyBeats(Score other) {
-        return loss < 0.75 * other.loss || (loss < other.loss && other.structure > 0.03 * other.loss && structure < 0.5 * other.structure);
+        return loss < 0.45 * other.loss || (loss < other.loss && other.structure > 0.03 * other.loss && structure < 0.35 * other.structure);
     }
 }

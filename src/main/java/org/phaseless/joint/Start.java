@@ -4,12 +4,23 @@ import org.phaseless.math.Parameter;
 
 /** Brings one kind of microscope to a first fit, and says afterwards what became of its geometry. */
 interface Start {
-    /** A first fit, which has not seen the held-out frames. */
-    JointFit begin(int[] heldOut);
+    /**
+     * A fit of a small part of the data, in which what cannot be refined has been searched for. It has not seen the
+     * held-out frames, and has left out some of its own if it could.
+     */
+    JointFit trial(int[] heldOut);
 
-    /** What may move from the first, as the object cannot be found without it. */
+    /** A first fit of all but the held-out frames. The camera has the curve that the trial ended with. */
+    JointFit begin(JointFit trial, int[] heldOut);
+
+    /** What must move with the object. */
     List<Parameter> essential(JointFit fit);
 
-    /** Notes the refined geometry, and returns the factor that gives the object its final scale. */
+    /** What may move, if that clearly helps. */
+    List<Parameter> optional(JointFit fit);
+
+    /** What a held-out frame has of its own, beyond what is free. */ default List<Parameter> own(JointFit fit) { return List.of(); }
+
+/** Notes the refined geometry, and returns the factor that gives the object its final scale. */
     double conclude(JointFit fit, Findings findings);
 }

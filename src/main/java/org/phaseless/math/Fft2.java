@@ -19,7 +19,7 @@ public final class Fft2 {
     private static final Map<Integer, StripFft> PLANS = new ConcurrentHashMap<>();
     private static final ThreadLocal<Fft2> SCRATCH = ThreadLocal.withInitial(Fft2::new);
 
-    private final Transposer transposer = new Transposer();
+    
     private Strip data = new Strip(0);
     private Strip spare = data;
 
@@ -61,7 +61,7 @@ public final class Fft2 {
     }
 
     private Fft2 holding(StripFft plan) {
-        if (data.re().length < plan.capacity() * LANES) {
+        if (data.re().length < Strip.at(plan.capacity())) {
             data = new Strip(plan.capacity());
             spare = new Strip(plan.capacity());
         }
@@ -71,29 +71,29 @@ public final class Fft2 {
     private void transformColumns(StripFft plan, Grid grid, int column, float[] re, float[] im) {
         int count = Math.min(LANES, grid.width() - column);
         clearIfNarrow(count, grid.height());
-        copyRuns(re, column, grid.width(), data.re(), 0, LANES, grid.height(), count);
-        copyRuns(im, column, grid.width(), data.im(), 0, LANES, grid.height(), count);
+        copyRuns(re, column, grid.width(), data.re(), Simd.START, LANES, grid.height(), count);
+        copyRuns(im, column, grid.width(), data.im(), Simd.START, LANES, grid.height(), count);
         Strip result = plan.transform(data, spare);
-        copyRuns(result.re(), 0, LANES, re, column, grid.width(), grid.height(), count);
-        copyRuns(result.im(), 0, LANES, im, column, grid.width(), grid.height(), count);
+        copyRuns(result.re(), Simd.START, LANES, re, column, grid.width(), grid.height(), count);
+        copyRuns(result.im(), Simd.START, LANES, im, column, grid.width(), grid.height(), count);
     }
 
     private void transformRows(StripFft plan, Grid grid, int row, float[] re, float[] im) {
         int count = Math.min(LANES, grid.height() - row);
         int width = grid.width();
         clearIfNarrow(count, width);
-        gatherRows(re, row * width, width, count, data.re());
-        gatherRows(im, row * width, width, count, data.im());
+        Transposer.gather(re, row * width, width, count, data.re());
+        Transposer.gather(im, row * width, width, count, data.im());
         Strip result = plan.transform(data, spare);
-        scatterRows(result.re(), re, row * width, width, count);
-        scatterRows(result.im(), im, row * width, width, count);
+        Transposer.scatter(result.re(), re, row * width, width, count);
+        Transposer.scatter(result.im(), im, row * width, width, count);
     }
 
     /** Unused lanes would otherwise be transformed again and again, until they overflow. */
     private void clearIfNarrow(int count, int length) {
         if (count < LANES) {
-            Arrays.fill(data.re(), 0, length * LANES, 0);
-            Arrays.fill(data.im(), 0, length * LANES, 0);
+            Arrays.fill(data.re(), 0, Strip.at(length), 0);
+            Arrays.fill(data.im(), 0, Strip.at(length), 0);
         }
     }
 
@@ -107,15 +107,5 @@ public final class Fft2 {
         }
     }
 
-    private void gatherRows(float[] plane, int from, int width, int count, float[] strip) {
-        for (int x = 0; x < width; x += LANES) {
-            transposer.copy(plane, from + x, width, strip, x * LANES, LANES, count, Math.min(LANES, width - x));
-        }
-    }
-
-    private void scatterRows(float[] strip, float[] plane, int to, int width, int count) {
-        for (int x = 0; x < width; x += LANES) {
-            transposer.copy(strip, x * LANES, LANES, plane, to + x, width, Math.min(LANES, width - x), count);
-        }
-    }
+    
 }

@@ -9,13 +9,12 @@ import jdk.incubator.vector.FloatVector;
 
 /**
  * One pass of a Stockham FFT (decimation in frequency) over a strip: a vector of independent
- * transforms side by side, with element i at i * LANES.
+ * transforms side by side, with element i at {@link Strip#at}(i).
  */
 final class FftPass {
     private final int radix;
 
-    /** Butterflies that follow each other with the same twiddle factors. */
-    private final int run;
+    
 
     /** Floats from one input of a butterfly to the next. */
     private final int inStride;
@@ -29,10 +28,12 @@ final class FftPass {
     /** The radix's own roots of unity. */
     private final float[] roots;
 
-    /** The pass that follows those whose radices multiply to run, in a transform of this length. */
+private final Butterflies small;
+
+    /** A run of butterflies shares its twiddle factors. This is the pass that follows those whose radices multiply to run, in a transform of this length. */
     FftPass(int length, int radix, int run) {
         this.radix = radix;
-        this.run = run;
+        
         inStride = length / radix * LANES;
         outStride = run * LANES;
         int runs = length / radix / run;
@@ -42,7 +43,7 @@ final class FftPass {
                 setRoot(twiddles, p * (radix - 1) + k - 1, (double) p * k / (runs * radix));
             }
         }
-        roots = new float[2 * radix];
+        small = new Butterflies(inStride, outStride, twiddles); roots = new float[2 * radix];
         for (int k = 0; k < radix; k++) {
             setRoot(roots, k, (double) k / radix);
         }
@@ -54,72 +55,31 @@ final class FftPass {
     }
 
     void apply(Strip in, Strip out) {
-        int from = 0;
-        for (int twiddle = 0, to = 0; from < inStride; twiddle += 2 * (radix - 1)) {
-            for (int q = 0; q < run; q++, from += LANES, to += LANES) {
-                if (radix == 4) {
-                    four(in.re(), in.im(), from, out.re(), out.im(), to, twiddle);
-                } else {
-                    butterfly(in, from, out, to);
-                    for (int k = 1; twiddle > 0 && k < radix; k++) {
-                        out.rotate(to + k * outStride, twiddles, twiddle + 2 * (k - 1));
-                    }
-                }
-            }
-            to += (radix - 1) * outStride;
-        }
-    }
+float[] re = in.re(), im = in.im(), outRe = out.re(), outIm = out.im();
+for (int from = Simd.START, twiddle = 0, to = from; from < Simd.START + inStride; twiddle += 2 * (radix - 1), to += (radix - 1) * outStride) {
+for (int end = from + outStride; from < end; from += LANES, to += LANES) {
+        switch (radix) {
+            case 2 -> small.two(re, im, from, outRe, outIm, to, twiddle);
+            case 3 -> small.three(re, im, from, outRe, outIm, to, twiddle);
+            case 4 -> small.four(re, im, from, outRe, outIm, to, twiddle);
+            default -> odd(in, from, out, to, twiddle);
+        } } } }
 
-    /** Most of the work is radix 4, so it alone applies its twiddle factors in registers. */
-    private void four(
-            float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
-        FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
-        FloatVector br = fromArray(SPECIES, re, from + inStride),
-                bi = fromArray(SPECIES, im, from + inStride);
-        FloatVector cr = fromArray(SPECIES, re, from + 2 * inStride),
-                ci = fromArray(SPECIES, im, from + 2 * inStride);
-        FloatVector dr = fromArray(SPECIES, re, from + 3 * inStride),
-                di = fromArray(SPECIES, im, from + 3 * inStride);
-        FloatVector pr = ar.add(cr), pi = ai.add(ci), qr = ar.sub(cr), qi = ai.sub(ci);
-        FloatVector sr = br.add(dr), si = bi.add(di), tr = br.sub(dr), ti = bi.sub(di);
-        pr.add(sr).intoArray(outRe, to);
-        pi.add(si).intoArray(outIm, to);
-        FloatVector xr = qr.add(ti), xi = qi.sub(tr);
-        xr.mul(twiddles[at]).sub(xi.mul(twiddles[at + 1])).intoArray(outRe, to + outStride);
-        xr.mul(twiddles[at + 1]).add(xi.mul(twiddles[at])).intoArray(outIm, to + outStride);
-        FloatVector yr = pr.sub(sr), yi = pi.sub(si);
-        yr.mul(twiddles[at + 2]).sub(yi.mul(twiddles[at + 3])).intoArray(outRe, to + 2 * outStride);
-        yr.mul(twiddles[at + 3]).add(yi.mul(twiddles[at + 2])).intoArray(outIm, to + 2 * outStride);
-        FloatVector zr = qr.sub(ti), zi = qi.add(tr);
-        zr.mul(twiddles[at + 4]).sub(zi.mul(twiddles[at + 5])).intoArray(outRe, to + 3 * outStride);
-        zr.mul(twiddles[at + 5]).add(zi.mul(twiddles[at + 4])).intoArray(outIm, to + 3 * outStride);
-    }
-
-    /**
-     * Radix 2, or any odd one, whose inputs j and radix - j first become their sum and difference.
-     */
-    private void butterfly(Strip in, int from, Strip out, int to) {
-        if (radix == 2) {
-            sumAndDifference(in.re(), from, from + inStride, out.re(), to, to + outStride);
-            sumAndDifference(in.im(), from, from + inStride, out.im(), to, to + outStride);
-            return;
-        }
+    /** Any odd radix, whose inputs j and radix - j first become their sum and difference. */ private void odd(Strip in, int from, Strip out, int to, int twiddle) {
         for (int near = from + inStride, far = from + (radix - 1) * inStride;
                 near < far;
                 near += inStride, far -= inStride) {
-            sumAndDifference(in.re(), near, far, in.re(), near, far);
-            sumAndDifference(in.im(), near, far, in.im(), near, far);
+            sumAndDifference(in.re(), near, far); sumAndDifference(in.im(), near, far);
         }
         for (int k = 0; 2 * k < radix; k++) {
-            oddPair(in, from, out, to, k);
-        }
+            oddPair(in, from, out, to, k); }
+for (int k = 1; twiddle > 0 && k < radix; k++) { out.rotate(to + k * outStride, twiddles, twiddle + 2 * (k - 1)); }
     }
 
-    private static void sumAndDifference(
-            float[] in, int first, int second, float[] out, int sum, int difference) {
+    private static void sumAndDifference(float[] in, int first, int second) {
         FloatVector a = fromArray(SPECIES, in, first), b = fromArray(SPECIES, in, second);
-        a.add(b).intoArray(out, sum);
-        a.sub(b).intoArray(out, difference);
+        a.add(b).intoArray(in, first);
+        a.sub(b).intoArray(in, second);
     }
 
     /** Outputs k and radix - k, which share their cosine and sine sums. */

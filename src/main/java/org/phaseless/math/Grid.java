@@ -1,4 +1,5 @@
 package org.phaseless.math;
+import java.util.Arrays;
 import org.phaseless.image.Axis;
 import java.util.List;
 
@@ -95,10 +96,10 @@ public record Grid(int height, int width) {
     }
 
 
-/** The row and the column, signed, by which the second image must move to match the first; at most so far. */
+/** The row and the column, signed, by which the second image must move to match the first; at most so far. Complex images may match at any global phase. */
 public int[] displacement(Plane fixed, Plane moving, int farthest) {
     Plane product = fixed.copy().forward();
-    float[] match = product.setConjugateProduct(product, moving.copy().forward()).backward().intensity();
+    float[] match = product.setConjugateProduct(product, moving.copy().forward()).backward().re(); if (!Arrays.equals(fixed.im(), moving.im())) { product.intensity(match); }
     int best = 0;
     for (int i = 0; i < match.length; i++) {
         if (match[i] > match[best] && Math.max(Math.abs(signed(i / width, height)), Math.abs(signed(i % width, width))) <= farthest) {
@@ -111,7 +112,7 @@ public int[] displacement(Plane fixed, Plane moving, int farthest) {
 
 
 /** An image's value between its pixels. */
-double between(float[] image, double y, double x) {
+public double between(float[] image, double y, double x) {
     int row = (int) Math.floor(y);
     int column = (int) Math.floor(x);
     int above = Math.floorMod(row, height) * width, below = Math.floorMod(row + 1, height) * width;

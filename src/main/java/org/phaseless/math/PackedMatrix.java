@@ -9,8 +9,7 @@ public final class PackedMatrix {
 
     static final int PANEL = VECTORS * Simd.LANES;
 
-    /** Where a panel starts in its array: at a cache line, with -XX:ObjectAlignmentInBytes=64. */
-    static final int START = 12;
+    
 
     /** Gives W[row][column]. */
     @FunctionalInterface
@@ -31,7 +30,7 @@ public final class PackedMatrix {
     public PackedMatrix(int rows, int columns, Entries entries, float... bias) {
         this.rows = rows;
         this.columns = columns;
-        panels = new float[Math.ceilDiv(columns, PANEL)][START + rows * PANEL];
+        panels = new float[Math.ceilDiv(columns, PANEL)][Simd.START + rows * PANEL];
         this.bias = Arrays.copyOf(bias, panels.length * PANEL);
         for (int p = 0; p < panels.length; p++) {
             for (int row = 0; row < rows; row++) {
@@ -43,7 +42,7 @@ public final class PackedMatrix {
     private void pack(Entries entries, int row, int p) {
         int width = Math.min(PANEL, columns - p * PANEL);
         for (int j = 0; j < width; j++) {
-            panels[p][START + row * PANEL + j] = entries.at(row, p * PANEL + j);
+            panels[p][Simd.START + row * PANEL + j] = entries.at(row, p * PANEL + j);
         }
     }
 

@@ -224,4 +224,12 @@ public Plane interpolated(Grid other, DoubleUnaryOperator row, DoubleUnaryOperat
 public Plane extended(Grid larger) {
     return interpolated(larger, y -> y < (grid.height() + larger.height()) / 2.0 ? Math.min(y, grid.height() - 1) : 0, x -> x < (grid.width() + larger.width()) / 2.0 ? Math.min(x, grid.width() - 1) : 0);
 }
+
+/** The mean step of the phase from one pixel to the next, down and to the right, in radians. */
+public double[] slope() {
+    return new double[] {angleTo(new Plane(grid).cutFrom(this, 1, 0)), angleTo(new Plane(grid).cutFrom(this, 0, 1))};
+}
+
+/** Adds a ramp of phase with those steps. */
+public Plane tilt(double down, double right) { return setProduct(this, new Plane(grid).setPhasors(1 / (2 * Math.PI), grid.fill((y, x) -> down * y + right * x))); }
 }

@@ -5,11 +5,12 @@ import static org.phaseless.math.Simd.SPECIES;
 
 import jdk.incubator.vector.FloatVector;
 
-/** A vector's width of complex sequences side by side: element i of each is at i * LANES. */
+/** A vector's width of complex sequences side by side: element i of each is at {@link #at}(i). */
 record Strip(float[] re, float[] im) {
     Strip(int length) {
-        this(new float[length * Simd.LANES], new float[length * Simd.LANES]);
-    }
+        this(new float[at(length)], new float[at(length)]); }
+
+static int at(int element) { return Simd.START + element * Simd.LANES; }
 
     /** Multiplies one element by the complex factor at the given place of an interleaved table. */
     void rotate(int at, float[] table, int factor) {
@@ -21,7 +22,7 @@ record Strip(float[] re, float[] im) {
     /** Multiplies the first elements, one for each factor of an interleaved table. */
     void rotate(float[] table) {
         for (int i = 0; 2 * i < table.length; i++) {
-            rotate(i * Simd.LANES, table, 2 * i);
+            rotate(at(i), table, 2 * i);
         }
     }
 

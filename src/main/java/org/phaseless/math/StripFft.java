@@ -62,14 +62,14 @@ final class StripFft {
             chirp[2 * i] = (float) Math.cos(angle);
             chirp[2 * i + 1] = (float) -Math.sin(angle);
             for (int at : new int[] {i, (padded - i) % padded}) {
-                kernel.re()[at * Simd.LANES] = chirp[2 * i] / padded;
-                kernel.im()[at * Simd.LANES] = -chirp[2 * i + 1] / padded;
+                kernel.re()[Strip.at(at)] = chirp[2 * i] / padded;
+                kernel.im()[Strip.at(at)] = -chirp[2 * i + 1] / padded;
             }
         }
         Strip spectrum = runPasses(kernel, new Strip(padded));
         for (int i = 0; i < padded; i++) {
-            chirpSpectrum[2 * i] = spectrum.re()[i * Simd.LANES];
-            chirpSpectrum[2 * i + 1] = spectrum.im()[i * Simd.LANES];
+            chirpSpectrum[2 * i] = spectrum.re()[Strip.at(i)];
+            chirpSpectrum[2 * i + 1] = spectrum.im()[Strip.at(i)];
         }
     }
 
@@ -84,8 +84,8 @@ final class StripFft {
             return runPasses(data, spare);
         }
         data.rotate(chirp);
-        Arrays.fill(data.re(), length * Simd.LANES, padded * Simd.LANES, 0);
-        Arrays.fill(data.im(), length * Simd.LANES, padded * Simd.LANES, 0);
+        Arrays.fill(data.re(), Strip.at(length), Strip.at(padded), 0);
+        Arrays.fill(data.im(), Strip.at(length), Strip.at(padded), 0);
         Strip spectrum = runPasses(data, spare);
         spectrum.rotate(chirpSpectrum);
         Strip free = passes.size() % 2 == 0 ? spare : data;

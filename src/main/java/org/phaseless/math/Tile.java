@@ -69,7 +69,7 @@ final class Tile {
             values[ROWS * i + 1] = b[k];
             values[ROWS * i + 2] = c[k];
             values[ROWS * i + 3] = d[k];
-            offsets[i] = PackedMatrix.START + k * PANEL;
+            offsets[i] = Simd.START + k * PANEL;
         }
     }
 

@@ -1,58 +1,67 @@
 package org.phaseless.math;
-
-import static jdk.incubator.vector.FloatVector.fromArray;
-import static org.phaseless.math.Simd.LANES;
-import static org.phaseless.math.Simd.SPECIES;
-
 import jdk.incubator.vector.FloatVector;
+import java.util.stream.IntStream;
+import static org.phaseless.math.Simd.LANES;
+import java.util.List;
+import java.util.stream.LongStream;
+import static org.phaseless.math.Simd.SPECIES;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShuffle;
+import static jdk.incubator.vector.FloatVector.fromArray;
 
-/** Transposes squares of one vector's width, by log2(LANES) perfect shuffles of their rows. */
+/**
+ * Turns rows of a plane into a strip and back. Squares of one vector's width are transposed in log2(LANES) stages, each
+ * of which exchanges blocks of lanes between pairs of rows.
+ */
 final class Transposer {
-    private static final int HALF = LANES / 2;
-    private static final VectorShuffle<Float> LOW = VectorShuffle.fromOp(Simd.SPECIES, i -> i / 2);
-    private static final VectorShuffle<Float> HIGH =
-            VectorShuffle.fromOp(Simd.SPECIES, i -> HALF + i / 2);
-    private static final VectorMask<Float> ODD = VectorMask.fromLong(Simd.SPECIES, 0xAAAA_AAAAL);
+    private static final int STAGES = Integer.numberOfTrailingZeros(LANES);
+    private static final List<VectorShuffle<Float>> SWAPS = IntStream.range(0, STAGES).mapToObj(k -> VectorShuffle.fromOp(SPECIES, lane -> lane ^ (1 << k))).toList();
+    private static final List<VectorMask<Float>> UPPER = LongStream.of(0xaaaa_aaaaL, 0xcccc_ccccL, 0xf0f0_f0f0L, 0xff00_ff00L, 0xffff_0000L).limit(STAGES).mapToObj(bits -> VectorMask.fromLong(SPECIES, bits)).toList();
 
-    private final float[][] squares = new float[2][LANES * LANES];
+    private Transposer() {}
 
-    /** Copies a block of rows x columns, at most a square, so that its rows become columns. */
-    void copy(
-            float[] in,
-            int from,
-            int inStride,
-            float[] out,
-            int to,
-            int outStride,
-            int rows,
-            int columns) {
-        if (rows < LANES || columns < LANES) {
-            for (int row = 0; row < rows; row++) {
-                for (int column = 0; column < columns; column++) {
-                    out[to + column * outStride + row] = in[from + row * inStride + column];
-                }
+    /** Fills the strip from so many rows of this width, at most a vector's width of them. */
+    static void gather(float[] plane, int from, int width, int count, float[] strip) {
+        int squares = count == LANES ? width / LANES : 0;
+        stage(0, squares, plane, from, width, strip, Simd.START, 0);
+        for (int k = 1; k < STAGES; k++) {
+            stage(k, squares, strip, Simd.START, 0, strip, Simd.START, 0);
+        }
+        for (int x = squares * LANES; x < width; x++) {
+            for (int row = 0; row < count; row++) {
+                strip[Strip.at(x) + row] = plane[from + row * width + x];
             }
-            return;
         }
-        shuffle(in, from, inStride, squares[0], 0, LANES);
-        int current = 0;
-        for (int width = 4; width < LANES; width *= 2, current = 1 - current) {
-            shuffle(squares[current], 0, LANES, squares[1 - current], 0, LANES);
-        }
-        shuffle(squares[current], 0, LANES, out, to, outStride);
     }
 
-    private static void shuffle(
-            float[] in, int from, int inStride, float[] out, int to, int outStride) {
-        for (int row = 0; row < HALF; row++) {
-            FloatVector a = fromArray(SPECIES, in, from + row * inStride);
-            FloatVector b = fromArray(SPECIES, in, from + (row + HALF) * inStride);
-            a.rearrange(LOW).blend(b.rearrange(LOW), ODD).intoArray(out, to + 2 * row * outStride);
-            a.rearrange(HIGH)
-                    .blend(b.rearrange(HIGH), ODD)
-                    .intoArray(out, to + (2 * row + 1) * outStride);
+    /** The inverse of {@link #gather}, which overwrites the strip. */
+    static void scatter(float[] strip, float[] plane, int to, int width, int count) {
+        int squares = count == LANES ? width / LANES : 0;
+        for (int k = 1; k < STAGES; k++) {
+            stage(k, squares, strip, Simd.START, 0, strip, Simd.START, 0);
+        }
+        stage(0, squares, strip, Simd.START, 0, plane, to, width);
+        for (int x = squares * LANES; x < width; x++) {
+            for (int row = 0; row < count; row++) {
+                plane[to + row * width + x] = strip[Strip.at(x) + row];
+            }
+        }
+    }
+
+    /** A width of 0 stands for a strip. */
+    private static void stage(int k, int squares, float[] in, int from, int inWidth, float[] out, int to, int outWidth) {
+        VectorShuffle<Float> swap = SWAPS.get(k);
+        VectorMask<Float> upper = UPPER.get(k);
+        int inRow = inWidth == 0 ? LANES : inWidth, inSquare = inWidth == 0 ? LANES * LANES : LANES;
+        int outRow = outWidth == 0 ? LANES : outWidth, outSquare = outWidth == 0 ? LANES * LANES : LANES;
+        for (int pair = 0; pair < LANES / 2; pair++) {
+            int row = pair + (pair >> k << k);
+            for (int i = from + row * inRow, o = to + row * outRow, left = squares; left > 0; left--, i += inSquare, o += outSquare) {
+                FloatVector a = fromArray(SPECIES, in, i), b = fromArray(SPECIES, in, i + (inRow << k));
+                FloatVector crossing = b.blend(a, upper).rearrange(swap);
+                a.blend(crossing, upper).intoArray(out, o);
+                crossing.blend(b, upper).intoArray(out, o + (outRow << k));
+            }
         }
     }
 }

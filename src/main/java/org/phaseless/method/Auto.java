@@ -1,4 +1,5 @@
 package org.phaseless.method;
+import org.phaseless.joint.Solution;
 import org.phaseless.detector.Measurements;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.Frames;
@@ -80,6 +81,7 @@ private Estimate optical(Problem problem, Microscope microscope, Measurements im
         return problem.prior().variation() == 0 ? found : PriorSolver.from(found.x(), this, problem, new HoldOut(problem).split(image, 0.05), progress);
     }
     Frames frames = Frames.of(image, ((OpticalInstrument) problem.instrument()).frame());
-    return Estimate.of(OpticalSolver.solve(microscope, frames, image.knownResponse() ? CameraCurve.AMPLITUDE : problem.curve(), problem.goal(iterations, tolerance, progress)), problem.kind());
-}
+    Solution solution = OpticalSolver.solve(microscope, frames, image.knownResponse() ? CameraCurve.AMPLITUDE : problem.curve(), problem.goal(iterations, tolerance, progress));
+if (image.knownResponse()) { solution.findings().forget("response"); }
+return Estimate.of(solution, problem.kind()); }
 }

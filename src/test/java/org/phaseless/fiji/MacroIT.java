@@ -39,7 +39,11 @@ class MacroIT {
     void theExamplesRun() throws IOException, InterruptedException {
         assertThat(new File("macros").list())
                 .containsExactlyInAnyOrder(
-                        "Digits.ijm", "Simulate_And_Recover.ijm", "Headless.ijm");
+                        "Digits.ijm", "Simulate_And_Recover.ijm", "Headless.ijm", "Through_Focus.ijm", "Fourier_Ptychography.ijm", "Ptychography.ijm", "Diffraction_Pattern.ijm");
+assertThat(example(true, "Through_Focus.ijm")).containsPattern("bead-result is good; the bead's top is 1(6[1-9]|7[0-7]) nm");
+assertThat(example(true, "Fourier_Ptychography.ijm")).contains("grating-result is good, and 192 pixels wide");
+assertThat(example(true, "Ptychography.ijm")).contains("star-result is good");
+assertThat(example(true, "Diffraction_Pattern.ijm")).contains("shapes-result is good");
         assertThat(example(true, "Digits.ijm")).contains("digits-result is good");
         assertThat(example(true, "Simulate_And_Recover.ijm"))
                 .containsPattern(
