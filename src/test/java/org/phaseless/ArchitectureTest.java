@@ -17,9 +17,9 @@ class ArchitectureTest {
     private static final List<List<String>> ROWS =
             List.of(
                     List.of("cli", "worker", "fiji"),
-                    List.of("api"),
+                    List.of("study", "batch"), List.of("api"),
                     List.of("train"),
-                    List.of("method", "io"), List.of("joint"),
+                    List.of("method", "io", "completion"), List.of("joint"),
                     List.of("instrument", "detector", "prior"),
                     List.of("network"),
                     List.of("math", "option"),

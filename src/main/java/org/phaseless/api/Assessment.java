@@ -153,8 +153,7 @@ Assessment with(Findings findings) {
     private static String evidence(Estimate estimate, double miss, Measurements image) {
         Estimate.Check check = estimate.check();
         if (check.count() == 0) {
-            return "Too few measurements differ to hold any out, so the only evidence is that the"
-                    + " fit misses all "
+            return "No measurements were held out, so the only evidence is that the fit misses all "
                     + image.usedCount()
                     + " by "
                     + percent(miss)
@@ -176,7 +175,7 @@ Assessment with(Findings findings) {
                 + ".";
     }
 
-    private static String percent(double fraction) {
+    static String percent(double fraction) {
         return fraction >= 1
                 ? "100% or more"
                 : String.format(

@@ -15,7 +15,6 @@ import org.phaseless.method.Problem;
 import org.phaseless.detector.ResponsePlot;
 import java.util.Set;
 import org.phaseless.joint.Solution;
-import org.phaseless.instrument.Sweep;
 import org.phaseless.math.Vectors;
 
 /**
@@ -24,26 +23,27 @@ import org.phaseless.math.Vectors;
  * @param grid the object's size, if the fit has settled it
  * @param lit how well each pixel is measured, up to about 1; empty if all are alike
  * @param misfit empty unless it is wanted
+ * @param uncertainty the standard deviation of each pixel's samples; empty if the method did not sample
  * @param instrument the refined geometry
  */
-record Finished(float[] x, @Nullable Grid grid, float[] lit, float[] misfit, Assessment assessment, @Nullable ResponsePlot response, Map<String, NdArray> instrument) {
+record Finished(float[] x, @Nullable Grid grid, float[] lit, float[] misfit, float[] uncertainty, Assessment assessment, @Nullable ResponsePlot response, Map<String, NdArray> instrument) {
     static Finished of(Problem problem, Measurements image, @Nullable Estimate estimate, boolean withMisfit) {
-        if (estimate == null || !Vectors.isFinite(estimate.x())) {
-            return new Finished(new float[problem.instrument().objectLength()], null, new float[0], Vectors.filled(withMisfit ? image.size() : 0, Double.NaN), Assessment.ofNoResult(image), null, Map.of());
+        if (estimate == null || !(Vectors.norm(estimate.x()) > 0 && Vectors.norm(estimate.x()) < 1e18)) {
+            return new Finished(new float[problem.instrument().objectLength()], null, new float[0], Vectors.filled(withMisfit ? image.size() : 0, Double.NaN), new float[0], Assessment.ofNoResult(image), null, Map.of());
         }
         float[] x = estimate.x();
         Solution solution = estimate.solution();
         if (solution != null) {
-            return new Finished(x, solution.x().grid(), solution.lit(), withMisfit ? solution.misfit() : new float[0], Assessment.of(solution, image), solution.response(), solution.findings().instrument());
+            return new Finished(x, solution.x().grid(), solution.lit(), withMisfit ? solution.misfit() : new float[0], new float[0], Assessment.of(solution, image), solution.response(), solution.findings().instrument());
         }
         problem.kind().project(x);
-        Vectors.normalise(x);
-        Misfit fit = new Misfit(image, new Sweep(problem.instrument()).amplitudes(x));
+        double norm = Vectors.normalise(x);
+        Misfit fit = new Misfit(image, problem.instrument().amplitudes(x));
         Vectors.scale(x, fit.gain());
         float[] differences = Vectors.filled(withMisfit ? image.size() : 0, Double.NaN);
         fit.differences(differences);
         problem.instrument().suspicion(x).ifPresent(estimate.findings().doubts()::add);
-        return new Finished(x, null, new float[0], differences, Assessment.of(estimate, fit, image, problem.generator() != null).with(estimate.findings()), fit.plot(), Map.of());
+        return new Finished(x, null, new float[0], differences, Vectors.of(estimate.deviations().length, i -> estimate.deviations()[i] * fit.gain() / norm), Assessment.of(estimate, fit, image, problem.prior().learnt() != null).with(estimate.findings()), fit.plot(), Map.of());
     }
 
     /** The object's axes. A scan whose axes were swapped has turned them. */

@@ -1,6 +1,6 @@
 package org.phaseless.api;
+import org.phaseless.io.VersionedArrays;
 import org.phaseless.BadInputException;
-import org.phaseless.io.InstrumentFiles;
 import java.util.List;
 import java.util.Map;
 import org.phaseless.instrument.Microscope;
@@ -16,7 +16,9 @@ public record GeometryOptions(
         @Option(help = "Keep the distances, LEDs, pupil, positions and probe as they are given", initial = "false", advanced = true) boolean fixedGeometry,
         @Option(help = "A saved instrument, whose geometry and response replace those that are given", advanced = true) @Nullable Path loadInstrument,
         @Option(help = "File for the refined instrument of the first image: .npz", advanced = true, setting = false) @Nullable Path saveInstrument) {
-    Map<String, NdArray> saved() { return loadInstrument == null ? Map.of() : InstrumentFiles.read(loadInstrument); }
+    private static final String FORMAT = "instrument"; private static final int VERSION = 1;
+
+Map<String, NdArray> saved() { return loadInstrument == null ? Map.of() : VersionedArrays.read(loadInstrument, FORMAT, VERSION); }
 
     void check(Problem problem) {
         if ((loadInstrument != null || saveInstrument != null) && (problem.microscope() == null || problem.microscope() instanceof Microscope.Fourier)) {
@@ -26,8 +28,8 @@ public record GeometryOptions(
 
     void save(List<Finished> images, OutputFiles files) {
         if (saveInstrument != null) {
-            files.add(saveInstrument, InstrumentFiles.of(images.stream().map(Finished::instrument).filter(arrays -> !arrays.isEmpty()).findFirst()
-                    .orElseThrow(() -> new BadInputException("No instrument was refined, so none can be saved; that takes the method 'auto' without a generator, and an image that is not blank."))));
+            files.add(saveInstrument, VersionedArrays.of(images.stream().map(Finished::instrument).filter(arrays -> !arrays.isEmpty()).findFirst()
+                    .orElseThrow(() -> new BadInputException("No instrument was refined, so none can be saved; that takes the method 'auto' without a generator, and an image that is not blank.")), FORMAT, VERSION));
         }
     }
 }

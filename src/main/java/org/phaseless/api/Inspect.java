@@ -1,4 +1,9 @@
 package org.phaseless.api;
+import org.phaseless.network.EngineChoice;
+import org.phaseless.prior.LearntPrior;
+import org.phaseless.math.Parallel;
+import org.phaseless.prior.Priors;
+import java.util.SplittableRandom;
 import org.phaseless.io.Archive;
 import org.phaseless.io.ArrayFiles;
 import java.util.ArrayList;
@@ -19,18 +24,20 @@ import java.nio.file.Path;
 import org.phaseless.math.Vectors;
 
 /** Says what a file holds. */
-@Named(key = "inspect", summary = "Lists the arrays in a file or a folder, or describes one and saves it as it is.")
+@Named(key = "inspect", summary = "Lists the arrays in a file or a folder, or describes one and saves it as it is. Of a prior it tells the shapes, the range and the engine, and draws samples.")
 public record Inspect(
-        @Option(help = "FILE, FILE:dataset or a folder. On the command line it may stand first, without its name", required = true, setting = false) String input,
-        @Option(help = "File for the array: .npy or .tif", setting = false) @Nullable Path output,
+        @Option(help = "FILE, FILE:dataset, a folder or a prior. On the command line it may stand first, without its name", required = true, setting = false) String input,
+        @Option(help = "File for the array or the samples: .npy, .tif or .png", setting = false) @Nullable Path output,
+@Option(help = "The class that a conditional generator is to draw", min = 0, advanced = true) @Nullable Integer label,
         Execution execution)
         implements Command {
     @Override
-    public void reserve(OutputFiles files) { files.reserveArray(output); }
+    public void reserve(OutputFiles files) { files.reserveFile(output, ".npy", ".tif", ".tiff", ".png"); }
 
     @Override
     public Outcome run(Map<String, Object> settings, Monitor monitor, OutputFiles files) {
-        List<String> lines = new ArrayList<>();
+        if (Priors.isModel(input)) { return ofPrior(files); }
+List<String> lines = new ArrayList<>();
         if (new File(input).isFile()) {
             boolean single = ArrayFiles.open(Path.of(input), archive -> {
                 List<Archive.Entry> entries = archive.entries();
@@ -48,7 +55,18 @@ public record Inspect(
         return new Outcome(Map.of("array", array), null, lines);
     }
 
-    private static String describe(NdArray array) {
+    private Outcome ofPrior(OutputFiles files) {
+    try (LearntPrior prior = LearntPrior.open(input, label, EngineChoice.AUTO, Parallel.threads())) {
+        NdArray sheet = prior.samples(new SplittableRandom(execution.seed()));
+        files.addArray(output, sheet);
+        List<String> lines = new ArrayList<>(prior.describe());
+        lines.add("A sheet of samples, which the option 'output' saves: " + describe(sheet) + ".");
+        lines.add("It runs on the engine " + prior.chosen().engine().name() + ", on the " + prior.chosen().engine().device() + ". " + prior.chosen().reason());
+        return new Outcome(Map.of("samples", sheet), null, lines);
+    }
+}
+
+private static String describe(NdArray array) {
         float[] values = array.isComplex() ? Vectors.moduli(array.vector(0, array.real().length), new float[array.real().length]) : array.real();
         DoubleSummaryStatistics finite = IntStream.range(0, values.length).mapToDouble(i -> values[i]).filter(Double::isFinite).summaryStatistics();
         String axes = array.axes().stream().filter(axis -> !axis.name().isEmpty()).map(axis -> axis.name() + (axis.isCalibrated() ? " " + (float) axis.step() + " " + axis.unit() : "")).collect(Collectors.joining(", "));

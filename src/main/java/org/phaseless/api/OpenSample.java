@@ -65,13 +65,13 @@ public record OpenSample(
                                     digits(),
                                     new MatrixSetup(null, 200, false),
                                     new Camera(Camera.Curve.TANH, 0.01, null),
-                                    true, null, null, execution);
+                                    true, null, 1, null, execution);
                     case CELLS ->
                             new Simulate(
                                     cells(),
                                     new CodedSetup(null, 6, ZeroFrequency.CENTRE),
                                     new Camera(Camera.Curve.INTENSITY, 0, 200.0),
-                                    false, null, null, execution);
+                                    false, null, 1, null, execution);
                 };
         Map<String, NdArray> images =
                 new LinkedHashMap<>(simulation.run(settings, monitor, files).images());

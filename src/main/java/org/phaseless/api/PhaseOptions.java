@@ -51,7 +51,7 @@ public record PhaseOptions(
     NdArray measured(NdArray result, Problem problem, Optional<Length> wavelength, List<float[]> lit, List<Assessment> assessments) {
         Microscope microscope = problem.microscope();
         boolean transmission = microscope != null && !(microscope instanceof Microscope.Fourier);
-        if (!result.isComplex() || (!transmission && level == Levelling.Mode.AUTO && backgroundRoi == null)) {
+        if (!result.isComplex() || problem.search().rank() > 1 || (!transmission && level == Levelling.Mode.AUTO && backgroundRoi == null)) {
             return result;
         }
         Grid grid = Grid.of(result.axes());

@@ -1,11 +1,13 @@
 package org.phaseless.api;
+import org.phaseless.method.Search;
+import org.phaseless.prior.LearntPrior;
+import org.phaseless.math.Vectors;
 import org.phaseless.detector.Measurements;
 import java.util.IdentityHashMap;
 import java.util.ArrayList;
 import org.phaseless.image.Axis;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.method.Estimate;
-import org.phaseless.prior.Generator;
 import org.phaseless.instrument.InstrumentSetup;
 import org.phaseless.option.Length;
 import java.util.LinkedHashMap;
@@ -34,7 +36,7 @@ public record Reconstruct(
         ObjectOptions object,
         Detection detection,
         @Option(help = "How to search", initial = "auto") Method method,
-        GeometryOptions geometry,
+        Search search, GeometryOptions geometry,
         PhaseOptions phase,
         Destinations to,
         Execution execution)
@@ -47,10 +49,10 @@ public record Reconstruct(
 
     @Override
     public Outcome run(Map<String, Object> settings, Monitor monitor, OutputFiles files) {
-        try (Generator generator = object.openGenerator()) {
+        try (LearntPrior learnt = object.openPrior()) {
             long start = System.nanoTime();
             Scene scene = new Scene(null, false, input, detection.framesAxis(), geometry.saved());
-            Problem problem = object.problem(instrument, scene, generator, execution.seed(), geometry.fixedGeometry());
+            Problem problem = object.problem(instrument, scene, learnt, search, execution.seed(), geometry.fixedGeometry());
             method.checkApplies(problem);
             geometry.check(problem);
             int[] shape = Axis.shape(problem.instrument().measurementAxes());
@@ -66,7 +68,10 @@ public record Reconstruct(
             List<Assessment> assessments = new ArrayList<>(finished.stream().map(Finished::assessment).toList());
             images.put("result", phase.measured(result, problem, wavelength, finished.stream().map(Finished::lit).toList(), assessments));
             phase.refocused(Objects.requireNonNull(images.get("result")), problem, wavelength).ifPresent(stack -> images.put("refocused", stack));
-            if (to.wantsMisfit()) {
+            if (finished.stream().anyMatch(image -> image.uncertainty().length > 0)) {
+    images.put("uncertainty", NdArray.stack(result.axes(), finished.stream().map(image -> image.uncertainty().length > 0 ? image.uncertainty() : Vectors.filled(problem.instrument().pixels(), Double.NaN)).toList()));
+}
+if (to.wantsMisfit()) {
                 images.put("misfit", NdArray.stack(recording.array().axes(), finished.stream().map(Finished::misfit).toList()));
             }
             settings.put("object", Schema.word(problem.kind()));
@@ -96,8 +101,7 @@ public record Reconstruct(
         String scale = detection.response().isKnown() ? "The response is known, so each image has its true scale."
                 : assessments.stream().anyMatch(image -> image.fitted().containsKey("response")) ? "The response is unknown, so the scale cannot be known; it is that of the response that was fitted."
                 : "The response is unknown, so the scale cannot be known; each image has unit norm.";
-        Generator generator = problem.generator();
-        return generator == null ? new Report(Report.VERSION, seconds, "java", "cpu", "Without a generator, all the work is done in Java on the CPU.", scale, settings, assessments)
-                : new Report(Report.VERSION, seconds, generator.engine().name(), generator.engine().device(), generator.engineReason(), scale, settings, assessments);
+        LearntPrior generator = problem.prior().learnt(); return generator == null ? new Report(Report.VERSION, seconds, "java", "cpu", "Without a generator, all the work is done in Java on the CPU.", scale, settings, assessments)
+                : new Report(Report.VERSION, seconds, generator.chosen().engine().name(), generator.chosen().engine().device(), generator.chosen().reason(), scale, settings, assessments);
     }
 }

@@ -1,4 +1,8 @@
 package org.phaseless.api;
+import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.io.OutputFiles;
+import java.nio.file.Path;
 
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonPrimitive;
@@ -36,7 +40,9 @@ public record Report(
                         .thenComparingDouble(Assessment::expectedError));
     }
 
-    public String toJson() {
+    void addTo(OutputFiles files, @Nullable Path file) { if (file != null) { files.add(file, path -> Files.writeString(path, toJson())); } }
+
+public String toJson() {
         JsonSerializer<Verdict> asWord = (verdict, _, _) -> new JsonPrimitive(verdict.toString());
         return new GsonBuilder()
                         .registerTypeAdapter(Verdict.class, asWord)

@@ -4,7 +4,6 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import org.phaseless.BadInputException;
 import org.phaseless.Monitor;
 import org.phaseless.image.NdArray;
@@ -63,9 +62,7 @@ public final class Runner {
         Outcome outcome =
                 Parallel.withThreads(
                         execution.threadCount(), () -> command.run(settings, monitor, files));
-        if (monitor.cancelled()) {
-            throw new CancellationException();
-        }
+        monitor.checkCancelled();
         files.write();
         return outcome;
     }

@@ -1,4 +1,5 @@
 package org.phaseless.api;
+import org.phaseless.option.StartChoice;
 import org.phaseless.option.Distances;
 import java.io.File;
 import org.phaseless.Sources;
@@ -72,7 +73,7 @@ final class Settings {
     private static boolean isPath(Field field, String value) {
         return !value.isBlank()
                 && (field.kind() == Field.Kind.ARRAY
-                        || field.kind() == Field.Kind.FILE || (field.name().matches("distances|refocus") && Distances.isFile(value))
+                        || field.kind() == Field.Kind.FILE || (field.name().equals("start") && StartChoice.isFile(value)) || (field.name().matches("distances|refocus") && Distances.isFile(value))
                         || (field.name().equals("prior") && !Priors.isName(value)));
     }
 

@@ -1,4 +1,5 @@
 package org.phaseless.api;
+import org.phaseless.instrument.Modes;
 import org.phaseless.math.Grid;
 import org.phaseless.instrument.OpticalInstrument;
 import org.phaseless.math.Plane;
@@ -10,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.Monitor;
@@ -41,6 +41,7 @@ public record Simulate(
         @Option(help = "Scale each image to unit norm first, as the paper does", initial = "false")
                 boolean unitNorm,
 @Option(help = "Take the image as the phase of a transparent object, with so many radians for each unit of its values", advanced = true) @Nullable Double phaseScale,
+@Option(help = "How many images along the last extra axis are modes, whose intensities add up", initial = "1", min = 1, max = 64, advanced = true) int rank,
         @Option(
                         help =
                                 "File for the measurements: .tif or .npy. What is drawn goes beside it, as NAME-matrix, NAME-masks, NAME-positions or NAME-probe",
@@ -61,18 +62,20 @@ public record Simulate(
             throw new BadInputException(
                     "The image to simulate from must be an array of finite values, without NaN.");
         }
-        int rank = instrument.objectRank(input);
+        int inner = instrument.objectRank(input);
         // An instrument that takes grey images measures each colour by itself.
-        NdArray objects = asPhase(input.isColour() && rank == 2 ? input.moveAxis(input.rank() - 1, input.rank() - 3) : input);
-        List<Axis> outer = objects.axes().subList(0, objects.rank() - rank);
+        NdArray objects = asPhase(input.isColour() && inner == 2 ? input.moveAxis(input.rank() - 1, input.rank() - 3) : input);
+        List<Axis> outer = objects.axes().subList(0, objects.rank() - inner);
         List<Axis> object = objects.axes().subList(outer.size(), objects.rank());
         SplittableRandom random = new SplittableRandom(execution.seed());
         InstrumentSetup.Drawn drawn =
                 instrument.completeAtRandom(object, objects.isComplex(), random.split());
-        Instrument built = drawn.setup().build(Scene.of(object, objects.isComplex()));
-        // One hologram or pattern needs no axis for its frames.
+        if (rank > 1 && (outer.isEmpty() || outer.getLast().size() != rank)) { throw new BadInputException("With the 'rank' %d, the input needs an axis of that length before the object's, but it is %s.", rank, NdArray.describe(input.shape())); }
+Instrument one = drawn.setup().build(Scene.of(object, objects.isComplex()));
+        Instrument built = rank > 1 ? new Modes(one, rank) : one;
+// One hologram or pattern needs no axis for its frames.
 List<Axis> own = built.measurementAxes();
-List<Axis> axes = Recording.join(outer, built instanceof OpticalInstrument && own.getFirst().size() == 1 ? own.subList(1, 3) : own);
+List<Axis> axes = Recording.join(outer.subList(0, outer.size() - (rank > 1 ? 1 : 0)), one instanceof OpticalInstrument && own.getFirst().size() == 1 ? own.subList(1, 3) : own);
         int count = NdArray.size(Axis.shape(axes)) / built.measurements();
 
         
@@ -89,9 +92,7 @@ List<Axis> axes = Recording.join(outer, built instanceof OpticalInstrument && ow
                             random));
             monitor.progress((i + 1.0) / count, "Simulating");
         }
-        if (monitor.cancelled()) {
-            throw new CancellationException();
-        }
+        monitor.checkCancelled();
         Map<String, NdArray> images =
                 new LinkedHashMap<>(Map.of("measurements", NdArray.stack(axes, recorded)));
         images.putAll(drawn.arrays());

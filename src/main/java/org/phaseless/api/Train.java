@@ -1,59 +1,43 @@
 package org.phaseless.api;
-
-import java.nio.file.Path;
-import java.util.List;
+import org.phaseless.io.ArrayFiles;
+import java.io.File;
+import org.phaseless.io.ImageFolders;
+import org.phaseless.option.ImageSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.phaseless.Monitor;
-import org.phaseless.image.NdArray;
-import org.phaseless.io.OutputFiles;
 import org.phaseless.option.Named;
+import org.phaseless.image.NdArray;
 import org.phaseless.option.Option;
-import org.phaseless.prior.PriorCard;
+import org.phaseless.io.OutputFiles;
+import java.nio.file.Path;
+import org.phaseless.train.PriorFolder;
+import java.util.function.Supplier;
 import org.phaseless.train.Trainer;
 
-/** Trains a prior, and writes it as a SavedModel with its prior.json. */
-@Named(
-        key = "train",
-        summary =
-                "Trains a variational autoencoder on images of one size, and saves its decoder as a"
-                        + " prior.")
+/** Trains a prior, and writes it as a SavedModel with its prior.json and a model card. */
+@Named(key = "train", summary = "Trains a prior on your own images: of objects of one size, or of whole fields.")
 public record Train(
-        @Option(
-                        help =
-                                "The images, all of one size: an IDX file, a TIFF stack or a .npy"
-                                        + " array",
-                        required = true,
-                        setting = false)
-                NdArray images,
-        @Option(help = "Folder for the prior", required = true, setting = false) Path output,
-        @Option(
-                        help =
-                                "What the prior describes: object is one whole object of a fixed"
-                                        + " size",
-                        initial = "object",
-                        advanced = true)
-                Kind kind,
+        @Option(help = "The images: a folder, a stack, a .npy array or an IDX file", required = true, setting = false) ImageSet images,
+        @Option(help = "Folder for the prior. It holds the best weights so far while training goes on", required = true, setting = false) Path output,
         Trainer trainer,
+        @Option(help = "Go on with the training that was stopped in that folder, with the same options", initial = "false", advanced = true, setting = false) boolean resume,
         Execution execution)
         implements Command {
-
-    /** The kinds of prior that can be trained. */
-    public enum Kind {
-        OBJECT
-    }
-
     @Override
     public void reserve(OutputFiles files) {
-        files.reserveFolder(output, PriorCard.FILE);
+        // The folder is written as training goes, and claims its own place.
     }
 
     @Override
     public Outcome run(Map<String, Object> settings, Monitor monitor, OutputFiles files) {
-        Trainer.Trained trained = trainer.train(images, execution.seed(), monitor);
-        files.add(output, trained::writeTo);
-        return new Outcome(
-                Map.of(),
-                null,
-                List.of("Trained " + output + ": " + trained.card().training() + "."));
+        PriorFolder folder = new PriorFolder(output, execution.overwrite(), resume);
+        Map<String, Supplier<NdArray>> sources = new LinkedHashMap<>();
+        if (new File(images.text()).isDirectory()) {
+            ImageFolders.list(Path.of(images.text()), true).forEach(file -> sources.put(file.toString(), () -> ArrayFiles.read(file)));
+        } else {
+            sources.put(images.text(), images.whole());
+        }
+        return new Outcome(Map.of(), null, trainer.train(sources, folder, execution.seed(), monitor));
     }
 }

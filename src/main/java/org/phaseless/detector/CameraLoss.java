@@ -35,7 +35,7 @@ public final class CameraLoss implements FrameLoss {
     private final double[][] shares;
 
     private CameraCurve.Kind kind = CameraCurve.Kind.INTENSITY;
-    private double exponent;
+    private double exponent; private float photon;
 
     /** The unit is a recorded value that the curve takes as 1. */
     public CameraLoss(Frames frames, double unit, CameraCurve curve) {
@@ -156,8 +156,29 @@ float[] t = predict(frame, intensity, scratch); float[] b = amplitudes[frame];
             float miss = t[i] - b[i];
             r[i] = w[i] * (w[i] * miss + 0.25f * (1 - w[i]) * (miss + Math.abs(miss)));
         }
-        return Vectors.dot(r, r) / 2;
+        return photon > 0 && kind != CameraCurve.Kind.LEARNT ? counted(t, b, r, scratch) : Vectors.dot(r, r) / 2; }
+
+/** Poisson's deviance over 4, which is the same loss where there are many photons. One more on both sides bounds it. */
+private double counted(float[] t, float[] b, float[] r, float[][] scratch) {
+    float[] excess = scratch[2], ratio = scratch[3], logarithm = scratch[4];
+    for (int i = 0; i < r.length; i++) {
+        excess[i] = r[i] * (t[i] + b[i]);
+        ratio[i] = 1 + excess[i] / (b[i] * b[i] + photon);
     }
+    Logarithm.of(ratio, logarithm);
+    for (int i = 0; i < r.length; i++) {
+        float count = b[i] * b[i] + photon;
+        r[i] = 0.5f * t[i] * excess[i] / (t[i] * t[i] + photon);
+        ratio[i] = count * (ratio[i] - 1 - logarithm[i]);
+    }
+    return Vectors.dot(ratio, ones) / 4;
+}
+
+/** The intensity of one photon, if the loss is to count them; else 0. */
+public double photon() { return photon; }
+
+/** With thousands of photons in a pixel nothing is gained, and the logarithm would lose its digits. */
+public void setPhoton(double intensity) { photon = intensity > 1e-3 ? (float) intensity : 0; }
 
     /** This loss with the gradient of random residuals of size 1, whose square is on average the curvature. */
     public FrameLoss probe(int index) {

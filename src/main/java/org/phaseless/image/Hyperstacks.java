@@ -1,4 +1,6 @@
 package org.phaseless.image;
+import ij.process.ColorProcessor;
+import ij.process.ImageProcessor;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -119,4 +121,19 @@ return new float[][] {amplitude, phase != null ? phase : PhaseUnwrapper.of(Array
             calibration.frameInterval = time.step();
         }
     }
+
+/** The first image of an array in 8 bits, from its least to its largest value. Of a complex one, its phase. */
+public static ImageProcessor picture(NdArray array) {
+    ImageStack planes = of("", array).getStack();
+    ImageProcessor first = planes.getProcessor(array.isComplex() ? 2 : 1);
+    first.resetMinAndMax();
+    if (!array.isColour() || planes.size() < 3) { return first.convertToByte(true); }
+    ColorProcessor colour = new ColorProcessor(first.getWidth(), first.getHeight());
+    for (int channel = 1; channel <= 3; channel++) {
+        ImageProcessor plane = planes.getProcessor(channel);
+        plane.setMinAndMax(first.getMin(), first.getMax());
+        colour.setChannel(channel, plane.convertToByteProcessor(true));
+    }
+    return colour;
+}
 }

@@ -1,4 +1,5 @@
 package org.phaseless.instrument;
+import org.phaseless.math.Vectors;
 
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,8 @@ public interface Instrument {
 
     /** The field of one object, real or complex, in a new array. */
 default float[] field(float[] x) { return new Sweep(this).forward(x, new float[fieldLength()]); }
+
+/** The moduli of that field. */ default float[] amplitudes(float[] x) { return Vectors.moduli(field(x), new float[measurements()]); }
 
 /** The map on several candidates at once, for one thread. */
     default BatchMap newBatchMap() {

@@ -1,4 +1,5 @@
 package org.phaseless.io;
+import org.phaseless.image.Hyperstacks;
 import java.util.Arrays;
 import org.phaseless.BadInputException;
 import java.util.concurrent.CancellationException;
@@ -124,7 +125,7 @@ public final class ArrayFiles {
     static void write(NdArray array, Path file, Path draft) throws IOException {
         String name = lowerName(file);
         if (name.endsWith(".png")) {
-            ImageIO.write(Plots.draw("", array).getProcessor().getBufferedImage(), "png", draft.toFile());
+            ImageIO.write(Plots.isPlot(array) ? Plots.draw("", array).getProcessor().getBufferedImage() : Hyperstacks.picture(array).getBufferedImage(), "png", draft.toFile());
         } else if (name.endsWith(".csv")) {
             Table.write(Plots.rows(array), draft);
         } else if (TIFF.matcher(name).matches()) {

@@ -45,4 +45,9 @@ public final class Findings {
     }
 
 public void forget(String name) { fitted.remove(name); instrument.remove(name); }
+
+public void preferVariation() {
+    fitted.put("prior", "tv");
+    remarks.add("Total variation predicts held-out measurements better than the learnt prior, which may not know this specimen, so this is its result.");
+}
 }

@@ -1,22 +1,25 @@
 package org.phaseless.joint;
+import org.phaseless.Monitor;
 import java.util.function.DoubleConsumer;
 import org.phaseless.prior.ObjectKind;
+import org.phaseless.prior.Prior;
 
 /**
  * What the user asks of a joint fit.
  *
- * @param support 1 where the object is unknown, and 0 where it is empty; of no length if there is none
- * @param variation the factor on the usual weight of total variation; 0 for none
  * @param iterations the most L-BFGS steps in one stage
  * @param tolerance the residual that ends the fit
  * @param fixed whether the geometry stays as given
  * @param watch takes the share of the work that is done, and throws if the job is cancelled
+ * @param viewer is offered the object at each step
  */
-public record Goal(ObjectKind kind, float[] support, double variation, int iterations, double tolerance, boolean fixed, DoubleConsumer watch) {
+public record Goal(ObjectKind kind, Prior prior, int iterations, double tolerance, boolean fixed, DoubleConsumer watch, Monitor viewer) {
     /** For a quick trial fit, on other pixels or frames. */
-    Goal plain() { return new Goal(kind, new float[0], 0, iterations, tolerance, fixed, watch); }
+    Goal plain() { return new Goal(kind, Prior.NONE, iterations, tolerance, fixed, watch, Monitor.NONE); }
 
-    Goal forPart(float[] part, DoubleConsumer partWatch) { return new Goal(kind, part, variation, iterations, tolerance, fixed, partWatch); }
+    Goal forPart(float[] support, DoubleConsumer partWatch) { return new Goal(kind, prior.within(support), iterations, tolerance, fixed, partWatch, viewer); }
 
-void checkCancelled() { watch.accept(0); }
+    float[] support() { return prior.support(); }
+
+    void checkCancelled() { watch.accept(0); }
 }

@@ -9,7 +9,7 @@ import org.phaseless.math.Vectors;
 
 /** What a fit is kept from seeing for a while: whole frames, or where there are too few, scattered pixels. */
 final class Holdout {
-    private static final double SHARE = 0.08;
+    private static final double SHARE = 0.1;
 
     private final JointFit fit;
     private final int[] frames;

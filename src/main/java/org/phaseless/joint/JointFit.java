@@ -1,4 +1,8 @@
 package org.phaseless.joint;
+import org.phaseless.image.Axis;
+import org.phaseless.math.Grid;
+import org.phaseless.image.NdArray;
+import java.util.SplittableRandom;
 import org.phaseless.math.Parallel;
 import org.phaseless.instrument.Scan;
 import java.util.ArrayList;
@@ -56,11 +60,39 @@ int evals; //TRACE
         if (goal.support().length > 0) {
             Optics.Window view = optics.view();
             support = optics.grid().paste(new float[rings.length], view.row(), view.column(), view.size(), goal.support());
-            Plane empty = new Plane(optics.grid()).fill(optics.emptyField());
-            specimen.channels().add(-1, empty).weigh(support).add(1, empty);
-        }
-        setPenalty(Penalty.NONE);
+            constrain(); } setPenalty(Penalty.NONE); }
+
+/** Moves the specimen to the nearest one that its support and its kind allow. */
+void constrain() {
+    Plane channels = specimen.channels();
+    if (support.length > 0 && specimen.form() == Specimen.Form.PHASE) {
+        Vectors.multiply(channels.im(), support);
+    } else if (support.length > 0) {
+        Plane empty = new Plane(optics.grid()).fill(optics.emptyField());
+        channels.add(-1, empty).weigh(support).add(1, empty);
     }
+    if (!goal.kind().isComplex()) { goal.kind().project(channels.re()); }
+}
+
+/** The gradient of the data's loss in the specimen's channels, in scratch. */
+Plane slope() {
+    sweep(specimen.draw(), frames, camera);
+    specimen.pullBack(gradient);
+    return gradient;
+}
+
+/** A bound on the loss's curvature in the field: the largest eigenvalue of A* A, by power iteration. */
+double largestCurvature() {
+    Plane x = Plane.of(optics.grid(), Vectors.gaussian(new float[(goal.kind().isComplex() ? 2 : 1) * rings.length], new SplittableRandom(0))).add(1, specimen.draw());
+    for (int step = 0; step < 10; step++) {
+        optics.sweep(x.scale(1 / Math.sqrt(x.energy())), frames, (frame, intensity, _) -> {
+            Arrays.fill(intensity, (float) Math.exp(camera.brightness().values()[frame]));
+            return 0;
+        }, gradient);
+        x.set(gradient);
+    }
+    return Math.sqrt(x.energy());
+}
 
     Optics optics() { return optics; }
 
@@ -153,8 +185,7 @@ List<Parameter> tryFreeing(List<Parameter> essential, List<Parameter> optional, 
         double reached = misfit;
         int taken = 0;
         while (taken < steps && !isDone() && search.step()) {
-            reached = misfit;
-            if (++taken % WINDOW == 0) {
+            reached = misfit; if (withObject) { goal.viewer().preview(this::picture, residual()); } if (++taken % WINDOW == 0) {
                 if (search.value() > (1 - stall) * before) {
                     break;
                 }
@@ -223,7 +254,12 @@ evals++; //TRACE
         return value;
     }
 
-    /** The model's amplitudes for some frames, by frame. */
+    private NdArray picture() {
+    Grid view = optics.view().size();
+    return NdArray.stack(Axis.ofPicture(view.height(), view.width()), List.of(optics.view().of(specimen.draw()).vector(goal.kind().isComplex())));
+}
+
+/** The model's amplitudes for some frames, by frame. */
     Map<Integer, float[]> predict(int[] some) {
         Map<Integer, float[]> amplitudes = new ConcurrentHashMap<>();
         optics.sweep(specimen.draw(), some, (frame, intensity, scratch) -> {

@@ -81,7 +81,7 @@ optics.defocus().reset(((LedScan) trial.optics()).defocus().values());
 JointFit fit = fit(optics, camera, order[0], goal);
 fit.setFrames(Arrays.copyOf(order, Math.min(TRIAL_LEDS, order.length)));
 fit.step(List.of(), STEPS);
-if (goal.variation() == 0) { fit.setSpecimen(fit.specimen().released()); }
+if (!goal.prior().isSmoothing()) { fit.setSpecimen(fit.specimen().released()); }
 fit.step(essential(fit), STEPS);
 return fit; }).toList();
 // A margin always fits a little better, but leaves the smooth part of the phase less sure.

@@ -63,34 +63,43 @@ private final Microscope microscope;
         return microscope instanceof Microscope.Fpm || (microscope instanceof Microscope.Ptycho ptycho && ptycho.recording().fresnel() == 0);
     }
 
-    Solution solve() {
-        int[] held = HeldFrames.of(microscope);
-        JointFit trial = start.trial(held);
+    private JointFit firstFit(int[] held) {
+JointFit trial = start.trial(held);
 goal.watch().accept(0.15);
 if (learning && trial.optics().frames() >= 3 && !trial.isDone()) {
     Holdout judge = Holdout.of(trial, Holdout.others(trial.optics().frames(), trial.frames()));
     new ResponseChoice(trial, judge, start.essential(trial), start.optional(trial)).choose();
     if (!judge.isOfFrames()) { judge.rejoin(); }
     // The trial may have seen only bright frames, which say little of the offset.
-CameraCurve found = trial.camera().curve();
-camera.setCurve(found.kind() == CameraCurve.Kind.LEARNT && hasDarkPixels() ? new CameraCurve(found.kind(), found.gamma(), found.bend(), Math.min(found.offset(), darkest)) : found);
+    CameraCurve found = trial.camera().curve();
+    camera.setCurve(found.kind() == CameraCurve.Kind.LEARNT && hasDarkPixels() ? new CameraCurve(found.kind(), found.gamma(), found.bend(), Math.min(found.offset(), darkest)) : found);
 }
 goal.watch().accept(0.3);
-JointFit fit = start.begin(trial, held);
+return start.begin(trial, held);
+}
+
+Solution solve() { int[] held = HeldFrames.of(microscope); JointFit fit = firstFit(held);
 goal.watch().accept(0.5);
 boolean hologram = fit.optics().frames() == 1;
-boolean smoothed = goal.variation() > 0 || (hologram && goal.support().length == 0);
+boolean smoothed = goal.prior().isSmoothing() || (hologram && goal.support().length == 0);
 Holdout holdout = held.length > 0 || smoothed ? Holdout.of(fit, held) : null;
 List<Parameter> free = hologram ? List.of() : refine(fit, smoothed);
 if (learning && fit.optics().frames() < 3) {
             findings.remarks().add("So few frames cannot show the camera's response, so the values are taken as intensities.");
         }
-        Score check = holdout == null ? null : smoothed ? new Smoothing(fit, holdout, free, goal.variation() > 0 ? goal.variation() : 1).run(findings) : holdout.score(Stream.concat(free.stream(), start.own(fit).stream()).distinct().toList());
-        goal.watch().accept(0.9);
-        if (holdout != null) {
-            holdout.rejoin();
-        }
-        fit.converge(free, holdout == null || smoothed ? STEPS : STEPS / 6, smoothed ? STALL / 20 : 3 * STALL);
+        Score check = null;
+if (holdout != null && smoothed) {
+    Smoothing smoothing = new Smoothing(fit, holdout, free);
+    check = smoothing.learn(smoothing.settle(findings), findings);
+    goal.watch().accept(0.9);
+    smoothing.finish();
+} else {
+    if (holdout != null) {
+        check = holdout.score(Stream.concat(free.stream(), start.own(fit).stream()).distinct().toList());
+        holdout.rejoin();
+    }
+    fit.converge(free, holdout == null ? STEPS : STEPS / 6, 3 * STALL);
+}
         return conclude(fit, held.length > 0 ? check : null);
     }
 
@@ -145,7 +154,7 @@ double factor = recorded * start.conclude(fit, findings);
             findings.fitted().put("heldOutCorrelation", (float) check.correlation());
         }
         // A prior or a constraint may rightly add detail; anything else there is left over from the start.
-boolean bare = goal.kind() == ObjectKind.COMPLEX && goal.variation() == 0 && goal.support().length == 0;
+boolean bare = goal.kind() == ObjectKind.COMPLEX && !goal.prior().isSmoothing() && goal.support().length == 0;
 return new Solution(fit.optics().view().of(bare ? fit.optics().visible(fit.specimen().draw()) : fit.specimen().draw()).scale(factor), light.length == 0 ? light : fit.optics().view().of(Plane.of(fit.optics().grid(), light)).re(), misfit, Math.sqrt(Arrays.stream(sums).sum() / (Arrays.stream(energies).sum() + Double.MIN_NORMAL)), check,
                 missed, plot, findings);
     }

@@ -1,8 +1,15 @@
 package org.phaseless.joint;
+import org.phaseless.prior.LearntPrior;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.phaseless.math.Parameter;
+import org.phaseless.prior.Prior;
 
-/** Fits under total variation, with its weight from the noise, and of the order that predicts held-out data better. */
+/**
+ * Fits under a prior whose weight follows from the noise. Total variation is of the order that predicts held-out data
+ * better. A learnt prior then starts from that, and is kept only if it predicts better still: on the wrong specimen it
+ * invents structure, which the residual does not show.
+ */
 final class Smoothing {
     private static final int MOST_ROUNDS = 8;
     private static final int STEPS = 80;
@@ -11,40 +18,78 @@ final class Smoothing {
     private final JointFit fit;
     private final Holdout holdout;
     private final List<Parameter> free;
-    private final double factor;
+    private final Prior prior;
+    private double noise;
+    private @Nullable PlugAndPlay learnt;
 
-    Smoothing(JointFit fit, Holdout holdout, List<Parameter> free, double factor) {
+    Smoothing(JointFit fit, Holdout holdout, List<Parameter> free) {
         this.fit = fit;
         this.holdout = holdout;
         this.free = free;
-        this.factor = factor;
+        prior = fit.goal().prior();
     }
 
-    /** Leaves the fit with its penalty set, and returns its held-out score. */
-    Score run(Findings findings) {
-        // The held-out residual is the noise plus the fit's error, and both fall as the weight follows it down.
-        double noise = holdout.score(free).noise();
-        Score first = descend(1, noise);
-        for (int round = 1; round < MOST_ROUNDS && first.noise() < 0.85 * noise && !fit.isDone(); round++) {
-            noise = first.noise();
-            first = descend(1, noise);
+    /** Fits total variation, or sparsity, and returns its held-out score. */
+    Score settle(Findings findings) {
+        int order = prior.sparse() ? 0 : 1;
+        // The held-out miss is the noise plus the fit's error, and both fall as the weight follows it down.
+        Score first = holdout.score(free);
+        noise = Double.POSITIVE_INFINITY;
+        for (int round = 0; round < MOST_ROUNDS && first.noise() < 0.9 * noise && !fit.isDone(); round++) {
+            noise = first.noise() + 1e-9;
+            fit.camera().setPhoton(4 * noise * noise);
+            first = descend(order);
         }
-        noise = Math.min(noise, first.noise());
-        first = descend(1, noise);
+        if (prior.sparse() || fit.isDone()) {
+            return first;
+        }
         JointFit.State state = fit.state();
-        Score second = descend(2, noise);
-        boolean sharper = first.loss() <= second.loss();
+        Score second = descend(2);
+        boolean sharper = first.deviance() < second.deviance();
         if (sharper) {
             fit.restore(state);
-            fit.setPenalty(new Variation(1, factor, noise));
+            fit.setPenalty(new Variation(1, weight(), noise));
         }
         findings.fitted().put("variationOrder", sharper ? 1 : 2);
         return sharper ? first : second;
     }
 
-    private Score descend(int order, double noise) {
-        fit.setPenalty(new Variation(order, factor, noise));
+    private double weight() { return prior.learnt() == null ? prior.weight() : 1; }
+
+    private Score descend(int order) {
+        fit.setPenalty(new Variation(order, weight(), noise));
         fit.converge(free, STEPS, STALL);
         return holdout.score(free);
+    }
+
+    /** Gives a learnt prior its turn, and returns the score of whichever is kept. */
+    Score learn(Score smooth, Findings findings) {
+        LearntPrior network = prior.learnt();
+        if (network == null || fit.isDone()) {
+            return smooth;
+        }
+        JointFit.State state = fit.state();
+        PlugAndPlay candidate = new PlugAndPlay(fit, network, Math.min(noise, smooth.noise()));
+        candidate.anneal();
+        Score score = holdout.score(free);
+        if (Boolean.getBoolean("trace")) System.out.println("DEV " + smooth.deviance() + " " + score.deviance()); //TRACE
+        if (score.deviance() < smooth.deviance() * Double.parseDouble(System.getProperty("bias", "1"))) {
+            learnt = candidate;
+            findings.fitted().remove("variationOrder");
+            return score;
+        }
+        fit.restore(state);
+        findings.preferVariation();
+        return smooth;
+    }
+
+    /** Lets the held-out measurements rejoin. */
+    void finish() {
+        holdout.rejoin();
+        if (learnt != null) {
+            learnt.settle();
+        } else {
+            fit.converge(free, 3 * STEPS, STALL / 4);
+        }
     }
 }

@@ -5,12 +5,12 @@ import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
 /**
- * Total variation of the first or second order, w sigma sum sqrt(sum over channels c |D x|^2 + smoothing^2), for noise
+ * Sparsity, which is order 0, or total variation of the first or second order: w sigma sum sqrt(sum over channels c |D x|^2 + smoothing^2), for noise
  * sigma and the data's curvature c. One weight w then suits any noise and instrument. 
  */
 final class Variation implements Penalty {
     /** For each order, the weight that did best on simulated nuclei. */
-    private static final double[] WEIGHTS = {0.7, 0.5};
+    private static final double[] WEIGHTS = {1, 0.7, 0.5};
 
     /** In units of the noise. */
     private static final double SMOOTHING = 0.04;
@@ -19,7 +19,7 @@ final class Variation implements Penalty {
     private final double noise;
     private final double weight;
     private final double[] strengths = new double[2];
-    private float[][] differences = new float[0][];
+    private final double[] empty = new double[2]; private float[][] differences = new float[0][];
     private float[] norms = new float[0];
     private float[] ones = norms;
     private double stiffness;
@@ -28,14 +28,16 @@ final class Variation implements Penalty {
     Variation(int order, double factor, double noise) {
         this.order = order;
         this.noise = noise;
-        weight = factor * WEIGHTS[order - 1] * noise;
+        weight = factor * WEIGHTS[order] * noise;
     }
 
     @Override
     public void prepare(Specimen specimen, double[] curvature) {
         Arrays.setAll(strengths, channel -> specimen.varies(channel) ? curvature[channel] : 0);
-        int size = specimen.grid().size();
-        differences = new float[order == 1 ? 4 : 10][size];
+        // An empty pixel is dark, or in a transmission like most others.
+Arrays.setAll(empty, channel -> specimen.isPolar() ? Quantiles.of(specimen.channels().part(channel)).at(0.5) : 0);
+int size = specimen.grid().size();
+        differences = new float[order == 2 ? 10 : 4][size];
         norms = new float[size];
         ones = Vectors.filled(size, 1);
         measure(specimen.channels());
@@ -50,15 +52,14 @@ final class Variation implements Penalty {
     /** A channel's differences: along x and y, and for the second order then xx, xy and yy. */
     private float[] difference(int channel, int index) { return differences[2 * index + channel]; }
 
-    private int[] terms() { return order == 1 ? new int[] {0, 1} : new int[] {2, 3, 3, 4}; }
+    private int[] terms() { return order == 0 ? new int[] {0} : order == 1 ? new int[] {0, 1} : new int[] {2, 3, 3, 4}; }
 
     private void measure(Plane channels) {
         int width = channels.grid().width();
         Arrays.fill(norms, (float) Math.pow(SMOOTHING * noise + 1e-12, 2));
         for (int c = 0; c < 2; c++) {
             if (strengths[c] > 0) {
-                differ(channels.part(c), 1, width, difference(c, 0));
-                differ(channels.part(c), width, width, difference(c, 1));
+                if (order == 0) { fromEmpty(channels.part(c), c); } else { differ(channels.part(c), 1, width, difference(c, 0)); differ(channels.part(c), width, width, difference(c, 1)); }
                 if (order == 2) {
                     differ(difference(c, 0), 1, width, difference(c, 2));
                     differ(difference(c, 0), width, width, difference(c, 3));
@@ -80,7 +81,7 @@ final class Variation implements Penalty {
         int width = channels.grid().width();
         for (int c = 0; c < 2; c++) {
             if (strengths[c] > 0) {
-                for (int index = order == 1 ? 0 : 2; index < differences.length / 2; index++) {
+                for (int index = order == 2 ? 2 : 0; index < differences.length / 2; index++) {
                     divide(difference(c, index), (float) (weight * strengths[c] * (index == 3 ? 2 : 1)), norms);
                 }
                 if (order == 2) {
@@ -92,14 +93,18 @@ final class Variation implements Penalty {
                     clearEdge(difference(c, 0), 1, width);
                     clearEdge(difference(c, 1), width, width);
                 }
-                undiffer(difference(c, 0), 1, gradient.part(c));
-                undiffer(difference(c, 1), width, gradient.part(c));
+                if (order == 0) { Vectors.add(gradient.part(c), 1, difference(c, 0)); } else { undiffer(difference(c, 0), 1, gradient.part(c)); undiffer(difference(c, 1), width, gradient.part(c)); }
             }
         }
         return weight * Vectors.dot(norms, ones);
     }
 
-    private static void divide(float[] values, float factor, float[] divisors) {
+    private void fromEmpty(float[] values, int channel) {
+    Vectors.copy(values, difference(channel, 0));
+    Vectors.add(difference(channel, 0), -empty[channel], ones);
+}
+
+private static void divide(float[] values, float factor, float[] divisors) {
         for (int i = 0; i < values.length; i++) {
             values[i] *= factor / divisors[i];
         }

@@ -1,4 +1,5 @@
 package org.phaseless.method;
+import org.phaseless.joint.Findings;
 
 import java.util.Arrays;
 import java.util.Collections;
@@ -149,22 +150,17 @@ final class GenerativeSolver {
             attempt.sampler.use(split.all().used());
         }
         boolean easy = attempt.check.miss() < EASY;
-        float[] mean =
-                sample(
-                                attempt.sampler,
+        SampleMean samples = sample(attempt.sampler,
                                 CHECK_AT,
                                 AVERAGE_FROM,
                                 1,
                                 easy ? steps : HARD_STRETCH * steps,
-                                easy ? EASY_LATENT_EVERY : 1)
-                        .around(attempt.leader);
+                                easy ? EASY_LATENT_EVERY : 1); float[] mean = samples.around(attempt.leader);
         // The mean of unit vectors is the shorter, the more they differ.
         double spread = Math.sqrt(Math.max(0, 1 - Vectors.dot(mean, mean)));
         return new Estimate(
                 mean,
-                isOverdetermined() ? split.check(sweep.amplitudes(mean)) : attempt.check,
-                0,
-                spread);
+                isOverdetermined() ? split.check(sweep.amplitudes(mean)) : attempt.check, 0, spread, samples.deviations(mean), null, new Findings());
     }
 
     /** Runs the steps between two fractions of the whole, and averages from a third on. */
@@ -184,7 +180,7 @@ final class GenerativeSolver {
                                     LAST_FLOOR / FIRST_FLOOR,
                                     Math.min(1, step / (LAST_FLOOR_AT * whole)));
             float[][] images = sampler.step(floor, step % latentEvery == 0);
-            if (step >= (int) (averageFrom * whole)) {
+            progress.show(problem, () -> images[0], Double.NaN); if (step >= (int) (averageFrom * whole)) {
                 mean.add(images);
             }
         }

@@ -1,4 +1,6 @@
 package org.phaseless.method;
+import org.phaseless.instrument.Instrument;
+import org.phaseless.instrument.Modes;
 import org.phaseless.detector.Measurements;
 import java.util.Arrays;
 import org.phaseless.instrument.HeldFrames;
@@ -47,12 +49,12 @@ final class HoldOut {
 /** The frames to hold out whole, if the instrument has enough. */ private final int[] frames; private final int frameSize;
 
     HoldOut(Problem problem) {
-        Sweep sweep = new Sweep(problem.instrument());
+        Instrument instrument = Modes.one(problem.instrument()); Sweep sweep = new Sweep(instrument);
         RandomGenerator random = problem.random("hold-out", 0);
-        float[] probe = new float[problem.instrument().objectLength()];
+        float[] probe = new float[instrument.objectLength()];
         keys = sweep.amplitudes(Vectors.gaussian(probe, random));
         float[] second = sweep.amplitudes(Vectors.gaussian(probe, random));
-        reference = Quantiles.of(second);
+        reference = Quantiles.of(problem.instrument() instanceof Modes modes ? modes.field(Vectors.gaussian(new float[modes.objectLength()], random)) : second);
         for (int i = 0; i < keys.length; i++) {
 // A measurement that sees no light at all gets a key above any threshold.
 float ratio = keys[i] + second[i] > 0 ? BANDS * keys[i] / (keys[i] + second[i]) + 0.5f : 0.99f; keys[i] = ratio - (int) ratio; }

@@ -92,11 +92,7 @@ final class LatentBank {
 
     /** The estimate, with the ambiguity that a matrix of low rank adds to any. */
     Estimate qualify(Estimate estimate) {
-        return new Estimate(
-                estimate.x(),
-                estimate.check(),
-                estimate.distance(),
-                Math.max(ambiguity, estimate.ambiguity()));
+        return estimate.noAmbiguityBelow(ambiguity);
     }
 
     Problem problem() {

@@ -20,10 +20,10 @@ public record PatternSearch(
     public enum ShrinkWrap { AUTO, ON, OFF }
 
     static void check(Method method, Problem problem) {
-        if (!(problem.microscope() instanceof Microscope.Fourier)) {
+        if (problem.search().rank() == 1 && !(problem.microscope() instanceof Microscope.Fourier)) {
             throw new BadInputException("The method '%s' needs the instrument 'fourier', whose measurements it can project onto.", Schema.key(method.getClass()));
         }
-        problem.prior().requireNone(Schema.key(method.getClass()), true);
+        problem.search().refuse("'" + Schema.key(method.getClass()) + "'", true); problem.prior().requireNone(Schema.key(method.getClass()), true);
     }
 
     List<Estimate> solve(Projections.Rule rule, double beta, Problem problem, List<Measurements> images, Progress progress) {

@@ -1,4 +1,5 @@
 package org.phaseless.method;
+import org.phaseless.prior.Prior;
 import org.phaseless.detector.Measurements;
 import java.util.Arrays;
 import org.phaseless.detector.CameraCurve;
@@ -6,9 +7,9 @@ import org.phaseless.joint.ImageSolver;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
 
-/** Solves one image of a matrix or of masks under total variation or a support. */
+/** Solves one image of a matrix or of masks under total variation, a support or a denoiser. */
 final class PriorSolver {
-    private static final double HELD_OUT = 0.08;
+    private static final double HELD_OUT = 0.1;
 
     private PriorSolver() {}
 
@@ -27,10 +28,21 @@ final class PriorSolver {
         return second.check().miss() < 0.9 * first.check().miss() ? second : first;
     }
 
-    static Estimate from(float[] start, Auto effort, Problem problem, HoldOut.Split split, Progress progress) {
+    /** A generator draws its own kind of object from any data, so where it predicts poorly, total variation gets a turn. */
+static Estimate orVariation(Estimate drawn, Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
+    if (drawn.check().miss() < Estimate.Check.GOOD / 2 || drawn.check().count() == 0) { return drawn; }
+    Problem plain = problem.with(new Prior(new float[0], true, false, 1, null));
+    Estimate smooth = solve(effort, plain, holdOut, image, progress);
+    // A few held-out measurements scatter widely, so they must favour it by more.
+    if (smooth.check().miss() * (1 + 2 / Math.sqrt(smooth.check().count())) >= drawn.check().miss() || smooth.check().miss() > 2.5 * Estimate.Check.GOOD) { return drawn; }
+    smooth.findings().preferVariation();
+    return smooth;
+}
+
+static Estimate from(float[] start, Auto effort, Problem problem, HoldOut.Split split, Progress progress) {
         Measurements image = split.all();
         ImageSolver.Result result = ImageSolver.solve(problem.instrument(), image, split.count() > 0 ? split.heldOut() : new float[image.size()], start, image.knownResponse() ? CameraCurve.AMPLITUDE : CameraCurve.INTENSITY, problem.goal(effort.iterations(), effort.tolerance(), progress));
         problem.kind().orient(result.x());
-        return new Estimate(result.x(), split.check(new Sweep(problem.instrument()).amplitudes(result.unseen())), 0, 0, null, result.findings());
+        return new Estimate(result.x(), split.check(new Sweep(problem.instrument()).amplitudes(result.unseen())), 0, 0, new float[0], null, result.findings());
     }
 }

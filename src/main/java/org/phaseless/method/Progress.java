@@ -1,6 +1,8 @@
 package org.phaseless.method;
+import java.util.List;
+import org.phaseless.image.NdArray;
+import java.util.function.Supplier;
 
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.DoubleAdder;
 import org.phaseless.Monitor;
 
@@ -29,10 +31,15 @@ public final class Progress {
     }
 
     void checkCancelled() {
-        if (monitor.cancelled()) {
-            throw new CancellationException();
-        }
-    }
+        monitor.checkCancelled(); }
+
+Monitor monitor() { return monitor; }
+
+/** The same work, without previews. */
+Progress hidden() { return new Progress(new Monitor.Part(monitor, 0, 1, false), total, share); }
+
+/** Offers the object so far as a preview. */
+void show(Problem problem, Supplier<float[]> x, double residual) { monitor.preview(() -> NdArray.stack(problem.instrument().objectAxes(), List.of(x.get())), residual); }
 
     /** Says that this fraction of the part is done, and checks for cancellation. */
     synchronized void reach(double fraction) {

@@ -1,4 +1,5 @@
 package org.phaseless.method;
+import java.util.List;
 
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
@@ -29,9 +30,12 @@ final class SpectralStart {
             float[] used,
             float[] x,
             Progress progress) {
-        float[] weights = weights(instrument, amplitudes, used);
-        BlockLoss quadratic = quadratic(weights);
-        double size = Vectors.mean(instrument.exposure(used));
+        leading(instrument, sweep, optimalWeights(instrument, amplitudes, used), List.of(), x, TOLERANCE, progress); }
+
+/** Improves x in place towards the leading eigenvector of A* W A among those orthogonal to some unit vectors. */
+static void leading(Instrument instrument, Sweep sweep, float[] weights, List<float[]> others, float[] x, double tolerance, Progress progress) {
+BlockLoss quadratic = quadratic(weights); double size = Vectors.mean(instrument.exposure(Vectors.moduli(weights, new float[weights.length]))) + 1e-30;
+others.forEach(other -> Vectors.add(x, -Vectors.dot(x, other), other));
         Vectors.normalise(x);
         Lbfgs search =
                 new Lbfgs(
@@ -43,14 +47,14 @@ final class SpectralStart {
                                     -1 / (square * size),
                                     2 * quotient / (square * size),
                                     at);
-                            return -quotient / size;
+                            others.forEach(other -> Vectors.add(gradient, -Vectors.dot(gradient, other), other)); return -quotient / size;
                         },
                         x,
                         1);
         for (int step = 0; step < MOST_STEPS && search.step(); step++) {
             progress.checkCancelled();
             if (search.value() < 0
-                    && search.gradientNorm() * Vectors.norm(x) < -2 * TOLERANCE * search.value()) {
+                    && search.gradientNorm() * Vectors.norm(x) < -2 * tolerance * search.value()) {
                 break;
             }
         }
@@ -63,7 +67,7 @@ final class SpectralStart {
                         + Vectors.weighSquares(im, weights, first, count) / 2;
     }
 
-    private static float[] weights(Instrument instrument, float[] amplitudes, float[] used) {
+    static float[] optimalWeights(Instrument instrument, float[] amplitudes, float[] used) {
         double count = Vectors.dot(used, used);
         double delta = count / instrument.objectLength() * 2;
         float shift = (float) Math.max(Math.sqrt(delta) - 1, 0.05);

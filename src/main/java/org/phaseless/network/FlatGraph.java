@@ -1,4 +1,5 @@
 package org.phaseless.network;
+import org.jspecify.annotations.Nullable;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -23,9 +24,15 @@ public record FlatGraph(
         VersionDef versions) {
 
     /** Reads a SavedModel's folder, or says why it is not a generator. */
-    public static FlatGraph read(Path folder) {
-        return Flattener.flatten(SavedModelFile.read(folder));
-    }
+    public static FlatGraph read(Path folder, @Nullable Integer label) { return Flattener.flatten(SavedModelFile.read(folder), label); }
+
+/** Whether its input is an image of any height and width. */
+public boolean takesAnySize() { return isAnySize(inputShape); }
+
+static boolean isAnySize(int[] shape) { return shape.length == 4 && shape[1] < 0 && shape[2] < 0 && shape[3] > 0; }
+
+/** Such a graph, for inputs of one size. */
+public FlatGraph sized(int height, int width) { return new FlatGraph(nodes, input, logits, new int[] {inputShape[0], height, width, inputShape[3]}, outputShape, ending, versions); }
 
     public int latentSize() {
         return Shapes.sampleSize(inputShape);

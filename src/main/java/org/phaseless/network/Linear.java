@@ -58,7 +58,7 @@ record Linear(Filter filter, boolean transposed, float[] scale, float[] bias) {
                 multiplications);
     }
 
-    private record Dense(Gemm there, Gemm back, long multiplications) implements Layer {
+    record Dense(Gemm there, Gemm back, long multiplications) implements Layer {
         @Override
         public void forward(Ports ports) {
             there.multiply(ports.in(), ports.out(), ports.in().length);

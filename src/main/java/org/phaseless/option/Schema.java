@@ -71,7 +71,7 @@ public final class Schema {
             case "int", "long", "Integer" -> Field.Kind.INTEGER;
             case "double", "Double" -> Field.Kind.NUMBER;
             case "Path" -> Field.Kind.FILE;
-            case "NdArray" -> Field.Kind.ARRAY;
+            case "NdArray", "ImageSet" -> Field.Kind.ARRAY;
             default -> Field.Kind.TEXT;
         };
     }

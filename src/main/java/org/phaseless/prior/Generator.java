@@ -1,6 +1,10 @@
 package org.phaseless.prior;
+import org.phaseless.network.DenseWeights;
+import org.phaseless.math.Grid;
+import java.util.List;
+import org.phaseless.image.Sheets;
+import java.util.stream.Stream;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -13,13 +17,13 @@ import org.phaseless.network.EngineChoice;
 import org.phaseless.network.FlatGraph;
 
 /** A learnt prior: a network G that draws an image from a latent vector z, on an engine. */
-public final class Generator implements AutoCloseable {
+public final class Generator implements LearntPrior {
     private final FlatGraph graph;
     private final EngineChoice.Chosen chosen;
     private final @Nullable Deviation calibration;
     private final int[] shape;
 
-    private Generator(
+    Generator(
             FlatGraph graph, EngineChoice.Chosen chosen, @Nullable Deviation calibration) {
         this.graph = graph;
         this.chosen = chosen;
@@ -27,13 +31,8 @@ public final class Generator implements AutoCloseable {
         shape = pictureShape(graph.imageShape(chosen.engine()));
     }
 
-    /** Opens a shipped prior by name, or a SavedModel's folder. */
-    public static Generator open(String prior, EngineChoice engine, int threads) {
-        Path folder = Priors.folder(prior);
-        FlatGraph graph = FlatGraph.read(folder);
-        Deviation calibration = PriorCard.calibrationIn(folder);
-        return new Generator(graph, engine.open(graph, threads), calibration);
-    }
+    /** Opens a prior that is known to be a generator without a label. */
+public static Generator open(String prior, EngineChoice engine, int threads) { return (Generator) LearntPrior.open(prior, null, engine, threads); }
 
     /** Drops a single channel, and folds a flat output that is a square, grey or colour. */
     private static int[] pictureShape(int[] output) {
@@ -52,12 +51,27 @@ public final class Generator implements AutoCloseable {
         return chosen.engine();
     }
 
-    /** One sentence on why the engine runs where it does. */
-    public String engineReason() {
-        return chosen.reason();
-    }
+    @Override public EngineChoice.Chosen chosen() { return chosen; }
 
-    public int latentSize() {
+@Override public Denoiser newDenoiser(Grid grid, RandomGenerator random) {
+    int colours = shape.length == 3 ? shape[2] : 1;
+    int each = pixels() / colours;
+    return new RangeDenoiser(engine(), ending(), IntStream.range(0, pixels()).map(i -> i % each * colours + i / each).toArray(), grid, drawLatents(Math.min(8, engine().largestBatch()), random));
+}
+
+@Override public List<String> describe() {
+    return List.of("A generator of " + NdArray.describe(shape) + " images, from latent vectors of " + latentSize() + ".", calibration != null ? "It is calibrated." : "It has no calibration, so held-out measurements decide how far to leave its range.");
+}
+
+@Override public NdArray samples(RandomGenerator random) {
+    UnitImages one = new UnitImages(this, 1);
+    List<float[]> drawn = Stream.generate(() -> { one.of(drawLatents(1, random)); return one.drawn(0).clone(); }).limit(16).toList();
+    return Sheets.of(NdArray.stack(NdArray.unnamed(drawn.size(), pixels()), drawn).real(), shape, 4);
+}
+
+    /** Its layers, if they are dense ones and ReLUs; else none. */ public List<DenseWeights> denseLayers() { return DenseWeights.of(graph); }
+
+public int latentSize() {
         return graph.latentSize();
     }
 

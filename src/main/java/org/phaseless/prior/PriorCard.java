@@ -1,4 +1,5 @@
 package org.phaseless.prior;
+import java.util.stream.Collectors;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
@@ -14,7 +15,7 @@ import org.phaseless.BadInputException;
  * The optional prior.json beside a SavedModel.
  *
  * @param formatVersion of this file
- * @param kind object: a generator of fixed-size images
+ * @param kind object for a generator of fixed-size images, or field for a denoiser
  * @param outputRange the lowest and the highest value of a pixel
  * @param calibration how real images deviate from the generator's range
  * @param training facts about the training, for people to read
@@ -28,10 +29,9 @@ public record PriorCard(
         @Nullable Map<String, Object> training,
         @Nullable String credit) {
     public static final String FILE = "prior.json";
-    public static final int VERSION = 1;
+    public static final int VERSION = 1; static final String FIELD = "field";
 
-    /** The calibration in a prior's folder, if it has one. */
-    static @Nullable Deviation calibrationIn(Path folder) {
+    /** The card in a prior's folder, if it has one. */ static @Nullable PriorCard in(Path folder) {
         Path file = folder.resolve(FILE);
         if (!Files.exists(file)) {
             return null;
@@ -54,10 +54,16 @@ public record PriorCard(
                             + " 0 to 16.",
                     file);
         }
-        return card.calibration;
+        return card;
     }
 
-    public void writeInto(Path folder) throws IOException {
+    /** Writes this file, and a model card for people. */
+public void writeInto(Path folder) throws IOException {
+String rows = training == null ? "" : training.entrySet().stream().map(fact -> "| " + fact.getKey() + " | " + fact.getValue() + " |\n").collect(Collectors.joining());
+Files.writeString(folder.resolve("README.md"), "# A prior for Phaseless\n\n" + (FIELD.equals(kind)
+    ? "A denoiser for grey fields. It takes an image and its noise level, [batch, height, width, 2], with sides that are\nmultiples of 8, and gives the noise in that image."
+    : "A generator of objects. It takes latent vectors from N(0, I), and gives images with values from 0 to 1.")
+    + "\nIt suits only specimens like those that it learnt from, at the same magnification.\n\n| Training | |\n|-|-|\n" + rows + (credit == null ? "" : "\nImages: " + credit + "\n"));
         Files.writeString(
                 folder.resolve(FILE),
                 new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(this)

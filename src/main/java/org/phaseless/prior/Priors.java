@@ -1,38 +1,78 @@
 package org.phaseless.prior;
-import java.util.List;
-
+import org.phaseless.BadInputException;
 import java.io.File;
-import java.io.IOException;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.nio.file.FileSystemAlreadyExistsException;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
-import java.nio.file.Path;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.phaseless.BadInputException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.net.URI;
+import java.net.URL;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystemAlreadyExistsException;
+import java.nio.file.ProviderNotFoundException;
 
 /** Finds a prior's folder from what the user typed: a shipped prior's name, or a path. */
 public final class Priors {
     public static final String NONE = "none";
-    public static final String TV = "tv"; public static final String DIGITS = "digits";
+    public static final String TV = "tv";
+    public static final String SPARSE = "sparse";
+    public static final String DIGITS = "digits";
+    public static final String NUCLEI = "nuclei";
+    public static final String BLOOD_CELLS = "blood-cells";
+    public static final String NUCLEUS = "nucleus";
+
+    private static final List<String> SHIPPED = List.of(DIGITS, NUCLEI, BLOOD_CELLS, NUCLEUS);
+    private static final String MODEL = "saved_model.pb";
 
     private Priors() {}
 
-    public static boolean isName(String prior) {
-        return List.of(NONE, TV, DIGITS).contains(prior);
+    public static boolean isName(String prior) { return !isLearnt(prior) || SHIPPED.contains(prior); }
+
+    public static boolean isLearnt(String prior) { return !List.of(NONE, TV, SPARSE).contains(prior); }
+
+    /** Whether the text names what is, or is meant to be, a network. */
+    public static boolean isModel(String text) {
+        return (SHIPPED.contains(text) && !new File(text).exists()) || new File(text, MODEL).exists() || text.toLowerCase(Locale.ROOT).matches(".*\\.(zip|keras|pb|pth?|onnx|ckpt)");
     }
 
-    static Path folder(String prior) {
-        if (isName(prior)) {
-            return resource("models/" + prior + "/saved_model.pb").resolveSibling("");
+    /** Gives the prior's folder to a reader, which must be done with it when it returns. */
+    static <T> T inFolder(String prior, Function<Path, T> reader) {
+        if (SHIPPED.contains(prior)) {
+            return reader.apply(resource("models/" + prior + "/" + MODEL).resolveSibling(""));
         }
         if (!new File(prior).exists()) {
-            throw new BadInputException(
-                    "The prior '%s' is neither %s, %s, %s nor a folder that exists.", prior, NONE, TV, DIGITS);
+            throw new BadInputException("The prior '%s' is neither %s, %s, %s, a shipped one (%s) nor a folder that exists.", prior, NONE, TV, SPARSE, String.join(", ", SHIPPED));
         }
-        return Path.of(prior);
+        Path path = Path.of(prior);
+        if (Files.isDirectory(path) || path.endsWith(MODEL)) {
+            return reader.apply(Files.isDirectory(path) ? path : path.toAbsolutePath().resolveSibling(""));
+        }
+        if (!prior.toLowerCase(Locale.ROOT).endsWith(".zip")) {
+            throw notASavedModel(prior, prior);
+        }
+        try (FileSystem zip = FileSystems.newFileSystem(path, Map.of("accessMode", "readOnly")); Stream<Path> tree = Files.walk(zip.getPath("/"))) {
+            List<Path> files = tree.filter(file -> !file.toString().contains("__MACOSX")).toList();
+            List<Path> models = files.stream().filter(file -> file.endsWith(MODEL)).toList();
+            if (models.size() > 1) {
+                throw new BadInputException("'%s' holds several SavedModels; unpack it, and name one.", prior);
+            }
+            return reader.apply(models.stream().findFirst().orElseThrow(() -> notASavedModel(prior, files.toString())).resolveSibling(""));
+        } catch (IOException | ProviderNotFoundException e) {
+            throw new BadInputException("'%s' is a damaged zip.", prior);
+        }
+    }
+
+    private static BadInputException notASavedModel(String prior, String names) {
+        return new BadInputException(names.matches("(?is).*\\.(h5|hdf5|keras)\\b.*")
+                ? "'%s' holds a Keras model or its weights, not a SavedModel; load it in Keras, and save the generator with model.export(\"folder\")."
+                : "'%s' is not a SavedModel, which is a folder or a zip that holds saved_model.pb; export the generator from TensorFlow or Keras as one.", prior);
     }
 
     /** A file that ships under org/phaseless, in the jar or in a folder of classes. */

@@ -1,20 +1,14 @@
 package org.phaseless.train;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
-import org.phaseless.Folders;
 import org.phaseless.math.Lbfgs;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Vectors;
-import org.phaseless.network.EngineChoice;
 import org.phaseless.prior.Deviation;
 import org.phaseless.prior.Generator;
 import org.phaseless.prior.UnitImages;
@@ -52,30 +46,9 @@ final class Calibrator {
 
     private Calibrator() {}
 
-    static Result calibrate(Decoder decoder, TrainingSet set, RandomGenerator random) {
-        try {
-            Path folder = Files.createTempDirectory("phaseless");
-            try {
-                decoder.export(folder, set.shape());
-                try (Generator generator =
-                        Generator.open(folder.toString(), EngineChoice.JAVA, 1)) {
-                    return calibrate(
-                            generator,
-                            set.validation().stream().limit(IMAGES).toList(),
-                            random.nextLong());
-                }
-            } finally {
-                Folders.delete(folder);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     static Result calibrate(Generator generator, List<float[]> images, long seed) {
         List<Projection> projections =
-                Parallel.map(
-                        images, image -> project(generator, image, new SplittableRandom(seed)));
+                Parallel.map(images.stream().limit(IMAGES).toList(), image -> project(generator, image, new SplittableRandom(seed)));
         Fit fit =
                 Parallel.map(
                                 Arrays.stream(FLOORS).boxed().toList(),

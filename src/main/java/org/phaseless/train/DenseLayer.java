@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.tensorflow.Operand;
 import org.tensorflow.ndarray.Shape;
 import org.tensorflow.op.Ops;
@@ -49,9 +48,7 @@ record DenseLayer(Operand<TFloat32> kernel, Operand<TFloat32> bias) {
         return outputs;
     }
 
-    static List<Operand<TFloat32>> variables(List<DenseLayer> layers) {
-        return layers.stream().flatMap(layer -> Stream.of(layer.kernel, layer.bias)).toList();
-    }
+    
 
     static int[] shapeOf(Operand<TFloat32> tensor) {
         return Arrays.stream(tensor.shape().asArray()).mapToInt(Math::toIntExact).toArray();

@@ -1,4 +1,5 @@
 package org.phaseless.train;
+import org.tensorflow.Result;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,9 @@ final class Feeds implements AutoCloseable {
         runner.feed(placeholder, tensors.getLast());
     }
 
-    Session.Runner runner() {
+    float[] fetch(Operand<TFloat32> tensor) { try (Result result = runner.fetch(tensor).run()) { return TensorFlowSessions.floats(result.get(0)); } }
+
+Session.Runner runner() {
         return runner;
     }
 

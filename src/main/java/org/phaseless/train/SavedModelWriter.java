@@ -1,4 +1,7 @@
 package org.phaseless.train;
+import java.util.function.BiFunction;
+import java.util.Iterator;
+import org.phaseless.network.TensorFlowSessions;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,20 +37,32 @@ import org.tensorflow.types.family.TType;
  * variables, through which Python cannot take a gradient.
  */
 final class SavedModelWriter {
-    private final Graph graph;
+    /** Builds a network's output from its input. The variables come from a factory, by name and shape. */
+@FunctionalInterface interface Network { Operand<TFloat32> of(Ops tf, Operand<TFloat32> input, BiFunction<String, Shape, Operand<TFloat32>> variables); }
+
+private final Graph graph;
     private final Session session;
     private final Ops tf;
     private final Map<VarHandleOp, Operand<TFloat32>> reads = new LinkedHashMap<>();
     private final CollectionDef.Builder collection = CollectionDef.newBuilder();
 
-    SavedModelWriter(Graph graph, Session session) {
+    private SavedModelWriter(Graph graph, Session session) {
         this.graph = graph;
         this.session = session;
         tf = Ops.create(graph);
     }
 
-    /** Adds a variable with the given values, and returns what reads it. */
-    Operand<TFloat32> variable(String name, Shape shape, float[] values) {
+    /** The weights are those of the variables, in the order in which the network asks for them. */
+static void write(Path folder, List<float[]> weights, String inputName, Shape shape, Network network) throws IOException {
+    try (Graph graph = new Graph(); Session session = TensorFlowSessions.open(graph, 1)) {
+        SavedModelWriter writer = new SavedModelWriter(graph, session);
+        Iterator<float[]> values = weights.iterator();
+        Operand<TFloat32> input = writer.tf.withName(inputName).placeholder(TFloat32.class, Placeholder.shape(shape));
+        writer.write(folder, input, network.of(writer.tf, input, (name, size) -> writer.variable(name, size, values.next())));
+    }
+}
+
+/** Adds a variable with the given values, and returns what reads it. */ private Operand<TFloat32> variable(String name, Shape shape, float[] values) {
         VarHandleOp handle =
                 tf.withName(name).varHandleOp(TFloat32.class, shape, VarHandleOp.sharedName(name));
         Operand<TFloat32> initial = tf.placeholder(TFloat32.class, Placeholder.shape(shape));
@@ -71,7 +86,7 @@ final class SavedModelWriter {
         return read;
     }
 
-    void write(Path folder, Operand<TFloat32> input, Operand<TFloat32> output) throws IOException {
+    private void write(Path folder, Operand<TFloat32> input, Operand<TFloat32> output) throws IOException {
         Path variables = Files.createDirectories(folder.resolve("variables")).resolve("variables");
         Operand<TString> file = tf.withName("checkpoint").placeholder(TString.class);
         Operand<TString> keys =
@@ -129,7 +144,8 @@ final class SavedModelWriter {
     private static TensorInfo describe(Operand<TFloat32> tensor) {
         TensorInfo.Builder info =
                 TensorInfo.newBuilder().setName(tensorName(tensor)).setDtype(DataType.DT_FLOAT);
-        for (long length : tensor.shape().asArray()) {
+        info.getTensorShapeBuilder().setUnknownRank(tensor.shape().isUnknown());
+for (long length : tensor.shape().isUnknown() ? new long[0] : tensor.shape().asArray()) {
             info.getTensorShapeBuilder().addDimBuilder().setSize(length);
         }
         return info.build();

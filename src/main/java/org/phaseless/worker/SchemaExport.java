@@ -39,7 +39,7 @@ public final class SchemaExport {
                 sources,
                 Reconstruct.class,
                 "CalibratedImage<?> result",
-                "CalibratedImage<?> misfitImage", "CalibratedImage<?> refocused",
+                "CalibratedImage<?> misfitImage", "CalibratedImage<?> refocused", "CalibratedImage<?> uncertaintyImage",
                 "String verdict",
                 "String reason",
                 "String json");
