@@ -16,9 +16,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <tensorflow.version>1.1.0</tensorflow.version>
-    <tensorflow.platform>linux-x86_64</tensorflow.platform>
+    <host.platform>linux-x86_64</host.platform>
+    <platform>${host.platform}</platform>
+    <tensorflow.platform>${platform}</tensorflow.platform>
     <scijava.version>2.100.1</scijava.version>
     <jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jvm.flags>
+    <!-- As in config/jvm.options: the kernels are compiled early, and once. -->
+    <jit.flags>-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,org.phaseless.math.*::* -XX:Tier4MinInvocationThreshold=10 -XX:Tier4CompileThreshold=4000 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=500</jit.flags>
   </properties>
 
   <dependencyManagement>
@@ -46,6 +50,14 @@
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version></dependency>
     <dependency><groupId>org.scijava</groupId><artifactId>scijava-common</artifactId><version>${scijava.version}</version><scope>provided</scope></dependency>
 
+    <!-- For batch on a cluster. Users who want that bring their own. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>4.3.0</version>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-slf4j2-impl</artifactId></exclusion></exclusions>
+    </dependency>
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version><scope>test</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
@@ -74,6 +86,21 @@
                 <requireJavaVersion><version>[25,)</version></requireJavaVersion>
                 <requireMavenVersion><version>[3.10,)</version></requireMavenVersion>
               </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId><version>3.5.0</version>
+        <executions>
+          <!-- jlink refuses a folder that exists. -->
+          <execution>
+            <id>runtime</id>
+            <phase>initialize</phase>
+            <goals><goal>clean</goal></goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets><fileset><directory>${project.build.directory}/runtime</directory></fileset></filesets>
             </configuration>
           </execution>
         </executions>
@@ -148,13 +175,23 @@
               </arguments>
             </configuration>
           </execution>
+          <!-- Fiji ships no Java 25, so an archive for this machine's platform carries its own. -->
+          <execution>
+            <id>runtime</id>
+            <phase>prepare-package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/jlink</executable>
+              <commandlineArgs>--add-modules java.desktop,java.logging,java.management,java.naming,java.sql,jdk.incubator.vector,jdk.unsupported,jdk.zipfs --no-header-files --no-man-pages --output "${project.build.directory}/runtime/${host.platform}"</commandlineArgs>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId><version>3.6.1</version>
         <configuration>
-          <argLine>${jvm.flags} -Djava.awt.headless=true</argLine>
-          <environmentVariables><TF_CPP_MIN_LOG_LEVEL>2</TF_CPP_MIN_LOG_LEVEL></environmentVariables>
+          <argLine>${jvm.flags} -Djava.awt.headless=true ${jit.flags}</argLine>
+          <environmentVariables><TF_CPP_MIN_LOG_LEVEL>2</TF_CPP_MIN_LOG_LEVEL><TF_ENABLE_ONEDNN_OPTS>1</TF_ENABLE_ONEDNN_OPTS></environmentVariables>
         </configuration>
       </plugin>
       <plugin>
@@ -195,7 +232,7 @@
             <phase>package</phase>
             <goals><goal>single</goal></goals>
             <configuration>
-              <descriptors><descriptor>src/assembly/fiji.xml</descriptor></descriptors>
+              <descriptors><descriptor>src/assembly/fiji.xml</descriptor><descriptor>src/assembly/cli.xml</descriptor></descriptors>
               <attach>false</attach>
               <recompressZippedFiles>false</recompressZippedFiles>
             </configuration>
@@ -216,12 +253,21 @@
               <regenerateFile>true</regenerateFile>
             </configuration>
           </execution>
+          <execution>
+            <id>spark</id>
+            <phase>package</phase>
+            <goals><goal>build-classpath</goal></goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputFile>${project.build.directory}/spark-classpath.txt</outputFile>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId><version>3.6.1</version>
         <configuration>
-          <argLine>${jvm.flags} -Djava.awt.headless=true</argLine>
+          <argLine>${jvm.flags} -Djava.awt.headless=true ${jit.flags}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>
@@ -259,26 +305,38 @@
     </plugins>
   </build>
 
-  <!-- TensorFlow's native library follows the machine that builds; -Pgpu takes the CUDA build. -->
+  <!-- The archives are for the machine that builds, unless -Plinux, -Pmacos, -Pwindows or -Pgpu (Linux with CUDA) says otherwise. -->
   <profiles>
     <profile>
-      <id>linux-arm</id>
+      <id>on-linux-arm</id>
       <activation><os><name>linux</name><arch>aarch64</arch></os></activation>
-      <properties><tensorflow.platform>linux-arm64</tensorflow.platform></properties>
+      <properties><host.platform>linux-arm64</host.platform></properties>
+    </profile>
+    <profile>
+      <id>on-macos</id>
+      <activation><os><family>mac</family></os></activation>
+      <properties><host.platform>macosx-arm64</host.platform></properties>
+    </profile>
+    <profile>
+      <id>on-windows</id>
+      <activation><os><family>windows</family></os></activation>
+      <properties><host.platform>windows-x86_64</host.platform></properties>
+    </profile>
+    <profile>
+      <id>linux</id>
+      <properties><platform>linux-x86_64</platform></properties>
     </profile>
     <profile>
       <id>macos</id>
-      <activation><os><family>mac</family></os></activation>
-      <properties><tensorflow.platform>macosx-arm64</tensorflow.platform></properties>
+      <properties><platform>macosx-arm64</platform></properties>
     </profile>
     <profile>
       <id>windows</id>
-      <activation><os><family>windows</family></os></activation>
-      <properties><tensorflow.platform>windows-x86_64</tensorflow.platform></properties>
+      <properties><platform>windows-x86_64</platform></properties>
     </profile>
     <profile>
       <id>gpu</id>
-      <properties><tensorflow.platform>linux-x86_64-gpu</tensorflow.platform></properties>
+      <properties><platform>linux-x86_64</platform><tensorflow.platform>linux-x86_64-gpu</tensorflow.platform></properties>
     </profile>
   </profiles>
 </project>

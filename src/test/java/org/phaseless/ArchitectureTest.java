@@ -17,9 +17,11 @@ class ArchitectureTest {
     private static final List<List<String>> ROWS =
             List.of(
                     List.of("cli", "worker", "fiji"),
-                    List.of("study", "batch"), List.of("api"),
-                    List.of("train"),
-                    List.of("method", "io", "completion"), List.of("joint"),
+                    List.of("study"),
+                    List.of("api"),
+                    List.of("train", "batch", "cluster"),
+                    List.of("method", "io", "completion"),
+                    List.of("joint"),
                     List.of("instrument", "detector", "prior"),
                     List.of("network"),
                     List.of("math", "option"),

@@ -1,5 +1,7 @@
 package org.phaseless;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.phaseless.api.Outcome;
 import org.phaseless.api.Runner;
 import org.phaseless.image.NdArray;
@@ -66,13 +70,20 @@ public final class Fixtures {
 
     public static Outcome run(
             String command, String options, Map<String, NdArray> arrays, Monitor monitor) {
-        Map<String, String> all = options(options); arrays.keySet().forEach(name -> all.putIfAbsent(name, "memory")); return Runner.run(command, all, arrays, monitor); }
+        Map<String, String> all = options(options);
+        arrays.keySet().forEach(name -> all.putIfAbsent(name, "memory"));
+        return Runner.run(command, all, arrays, monitor);
+    }
 
-/** Reads key=value pairs with spaces between them. Of two with one key, the later wins. */
-public static Map<String, String> options(String text) {
-Map<String, String> all = new LinkedHashMap<>();
-Arrays.stream(text.split(" ")).filter(pair -> !pair.isEmpty()).map(pair -> pair.split("=", 2)).forEach(pair -> all.put(pair[0], pair[1]));
-return all; }
+    /** Reads key=value pairs with spaces between them. Of two with one key, the later wins. */
+    public static Map<String, String> options(String text) {
+        Map<String, String> all = new LinkedHashMap<>();
+        Arrays.stream(text.split(" "))
+                .filter(pair -> !pair.isEmpty())
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> all.put(pair[0], pair[1]));
+        return all;
+    }
 
     /** Simulates an object, and returns the arrays that reconstruct then needs. */
     public static Map<String, NdArray> simulate(NdArray object, String options) {
@@ -86,5 +97,18 @@ return all; }
         OutputFiles files = new OutputFiles(false);
         files.addArray(file, array);
         files.write();
+    }
+
+    /** Unpacks an archive. Java's zips do not tell which files may be executed, so all may. */
+    public static void unpack(Path archive, Path folder) throws IOException {
+        try (ZipFile zip = new ZipFile(archive.toFile())) {
+            for (ZipEntry entry :
+                    zip.stream().filter(candidate -> !candidate.isDirectory()).toList()) {
+                Path file = folder.resolve(entry.getName());
+                Files.createDirectories(file.getParent());
+                Files.copy(zip.getInputStream(entry), file);
+                file.toFile().setExecutable(true);
+            }
+        }
     }
 }

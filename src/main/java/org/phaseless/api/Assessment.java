@@ -1,15 +1,15 @@
 package org.phaseless.api;
-import org.phaseless.detector.Measurements;
-import java.util.stream.Collectors;
-import org.phaseless.joint.Findings;
-import org.phaseless.joint.Score;
-import org.phaseless.joint.Solution;
-import java.util.stream.Stream;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.phaseless.detector.Measurements;
 import org.phaseless.detector.Misfit;
+import org.phaseless.joint.Findings;
+import org.phaseless.joint.Score;
+import org.phaseless.joint.Solution;
 import org.phaseless.method.Estimate;
 
 /**
@@ -38,9 +38,11 @@ public record Assessment(
     private static final double AMBIGUOUS = 0.25;
 
     /** Shares of a frame's contrast. No real microscope is modelled as well as a matrix is. */
-private static final double GOOD_CONTRAST = 0.45; private static final double FAILED_CONTRAST = 0.8;
+    private static final double GOOD_CONTRAST = 0.45;
 
-/** An unrelated image has about this error. */
+    private static final double FAILED_CONTRAST = 0.8;
+
+    /** An unrelated image has about this error. */
     private static final double UNRELATED = Math.sqrt(2);
 
     static Assessment ofNoResult(Measurements image) {
@@ -121,23 +123,64 @@ private static final double GOOD_CONTRAST = 0.45; private static final double FA
                 Map.of());
     }
 
-    /** The verdict on a joint fit, which goes by the share of the frames' contrast that it misses. */
-static Assessment of(Solution solution, Measurements image) {
-    Score heldOut = solution.heldOut();
-    double miss = Double.isFinite(solution.contrastMissed()) ? solution.contrastMissed() : UNRELATED;
-    Verdict verdict = miss > FAILED_CONTRAST ? Verdict.FAILED : miss > GOOD_CONTRAST ? Verdict.DOUBTFUL : Verdict.GOOD;
-    String evidence = heldOut != null ? "The fit predicts the contrast of held-out frames to within " + percent(miss) + "." : "No frame can be held out, and the fit's residual is " + percent(solution.residual()) + ".";
-    String meaning = verdict == Verdict.GOOD ? "" : (verdict == Verdict.FAILED ? " The image is probably wrong" : " Details may be wrong") + ": check the wavelength, the pixel size and the geometry, and look at the misfit.";
-    return new Assessment(verdict, evidence + meaning, solution.residual(), heldOut == null ? null : heldOut.residual(), miss, heldOut == null ? 0 : heldOut.count(), image.size() - image.usedCount(), Map.of()).with(solution.findings());
-}
+    /**
+     * The verdict on a joint fit, which goes by the share of the frames' contrast that it misses.
+     */
+    static Assessment of(Solution solution, Measurements image) {
+        Score heldOut = solution.heldOut();
+        double miss =
+                Double.isFinite(solution.contrastMissed()) ? solution.contrastMissed() : UNRELATED;
+        Verdict verdict =
+                miss > FAILED_CONTRAST
+                        ? Verdict.FAILED
+                        : miss > GOOD_CONTRAST ? Verdict.DOUBTFUL : Verdict.GOOD;
+        String evidence =
+                heldOut != null
+                        ? "The fit predicts the contrast of held-out frames to within "
+                                + percent(miss)
+                                + "."
+                        : "No frame can be held out, and the fit's residual is "
+                                + percent(solution.residual())
+                                + ".";
+        String meaning =
+                verdict == Verdict.GOOD
+                        ? ""
+                        : (verdict == Verdict.FAILED
+                                        ? " The image is probably wrong"
+                                        : " Details may be wrong")
+                                + ": check the wavelength, the pixel size and the geometry, and"
+                                + " look at the misfit.";
+        return new Assessment(
+                        verdict,
+                        evidence + meaning,
+                        solution.residual(),
+                        heldOut == null ? null : heldOut.residual(),
+                        miss,
+                        heldOut == null ? 0 : heldOut.count(),
+                        image.size() - image.usedCount(),
+                        Map.of())
+                .with(solution.findings());
+    }
 
-/** This assessment, with what a fit has refined, remarked and doubted. */
-Assessment with(Findings findings) {
-    Assessment noted = new Assessment(verdict, Stream.concat(Stream.of(reason), findings.remarks().stream()).collect(Collectors.joining(" ")), residual, heldOutResidual, expectedError, heldOut, masked, findings.fitted());
-    return findings.doubts().isEmpty() ? noted : noted.doubting(String.join(" ", findings.doubts()));
-}
+    /** This assessment, with what a fit has refined, remarked and doubted. */
+    Assessment with(Findings findings) {
+        Assessment noted =
+                new Assessment(
+                        verdict,
+                        Stream.concat(Stream.of(reason), findings.remarks().stream())
+                                .collect(Collectors.joining(" ")),
+                        residual,
+                        heldOutResidual,
+                        expectedError,
+                        heldOut,
+                        masked,
+                        findings.fitted());
+        return findings.doubts().isEmpty()
+                ? noted
+                : noted.doubting(String.join(" ", findings.doubts()));
+    }
 
-/** This assessment, no better than doubtful, with a further reason. */
+    /** This assessment, no better than doubtful, with a further reason. */
     Assessment doubting(String why) {
         return new Assessment(
                 verdict == Verdict.GOOD ? Verdict.DOUBTFUL : verdict,

@@ -5,7 +5,8 @@ import org.phaseless.Monitor;
 import org.phaseless.io.OutputFiles;
 
 /** A job with its options. The permits clause is the catalog of commands. */
-public sealed interface Command permits Reconstruct, Simulate, Train, Complete, OpenSample, Inspect {
+public sealed interface Command
+        permits Reconstruct, Simulate, Train, Complete, Batch, OpenSample, Inspect {
     Execution execution();
 
     /** Claims the files that the job will write, so that a clash is found before the work. */

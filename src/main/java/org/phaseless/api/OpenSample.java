@@ -1,5 +1,4 @@
 package org.phaseless.api;
-import org.phaseless.instrument.ZeroFrequency;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -12,6 +11,7 @@ import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 import org.phaseless.instrument.CodedSetup;
 import org.phaseless.instrument.MatrixSetup;
+import org.phaseless.instrument.ZeroFrequency;
 import org.phaseless.io.ArrayFiles;
 import org.phaseless.io.OutputFiles;
 import org.phaseless.option.Named;
@@ -65,13 +65,21 @@ public record OpenSample(
                                     digits(),
                                     new MatrixSetup(null, 200, false),
                                     new Camera(Camera.Curve.TANH, 0.01, null),
-                                    true, null, 1, null, execution);
+                                    true,
+                                    null,
+                                    1,
+                                    null,
+                                    execution);
                     case CELLS ->
                             new Simulate(
                                     cells(),
                                     new CodedSetup(null, 6, ZeroFrequency.CENTRE),
                                     new Camera(Camera.Curve.INTENSITY, 0, 200.0),
-                                    false, null, 1, null, execution);
+                                    false,
+                                    null,
+                                    1,
+                                    null,
+                                    execution);
                 };
         Map<String, NdArray> images =
                 new LinkedHashMap<>(simulation.run(settings, monitor, files).images());

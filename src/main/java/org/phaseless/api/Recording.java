@@ -89,11 +89,23 @@ record Recording(List<Axis> outer, NdArray array, int size) {
         return new Recording(outer, array, array.real().length / NdArray.size(Axis.shape(outer)));
     }
 
+    /**
+     * ImageJ has channels inside the slices, and colours inside the pixels, but each is an image of
+     * its own.
+     */
+    static NdArray withChannelsOutside(NdArray input) {
+        List<String> names = input.axes().stream().map(Axis::name).toList();
+        int first = names.contains(Axis.Z) ? names.indexOf(Axis.Z) : names.indexOf(Axis.Y);
+        int channels = Math.max(names.indexOf(Axis.CHANNEL), names.indexOf(Axis.COLOUR));
+        return first >= 0 && channels > first ? input.moveAxis(channels, first) : input;
+    }
+
     int count() {
         return array.real().length / size;
     }
 
-    /** A mask of one frame, one image or all, arranged like this recording. */ Recording arrange(NdArray mask, int[] shape, @Nullable Integer framesAxis) {
+    /** A mask of one frame, one image or all, arranged like this recording. */
+    Recording arrange(NdArray mask, int[] shape, @Nullable Integer framesAxis) {
         boolean oneFrame =
                 !mask.isComplex()
                         && shape.length > 1
@@ -103,9 +115,17 @@ record Recording(List<Axis> outer, NdArray array, int size) {
                         ? NdArray.stack(
                                 NdArray.unnamed(shape), Collections.nCopies(shape[0], mask.real()))
                         : mask;
-        Recording valid = of("mask", whole, shape, !oneFrame && mask.rank() == array.rank() ? framesAxis : null);
-if (valid.count() != 1 && valid.count() != count()) { throw new BadInputException("The mask is for %d images, but the input has %d.", valid.count(), count()); }
-return valid;
+        Recording valid =
+                of(
+                        "mask",
+                        whole,
+                        shape,
+                        !oneFrame && mask.rank() == array.rank() ? framesAxis : null);
+        if (valid.count() != 1 && valid.count() != count()) {
+            throw new BadInputException(
+                    "The mask is for %d images, but the input has %d.", valid.count(), count());
+        }
+        return valid;
     }
 
     /**

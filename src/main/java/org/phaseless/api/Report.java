@@ -1,16 +1,18 @@
 package org.phaseless.api;
-import java.nio.file.Files;
-import org.jspecify.annotations.Nullable;
-import org.phaseless.io.OutputFiles;
-import java.nio.file.Path;
 
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.io.OutputFiles;
 
 /**
  * What a reconstruction did, and how far to trust it.
@@ -40,9 +42,36 @@ public record Report(
                         .thenComparingDouble(Assessment::expectedError));
     }
 
-    void addTo(OutputFiles files, @Nullable Path file) { if (file != null) { files.add(file, path -> Files.writeString(path, toJson())); } }
+    /**
+     * For a result to carry: its verdicts, and the settings that made it. Nothing in it differs
+     * from run to run.
+     */
+    String toNote() {
+        Map<String, Object> kept = new TreeMap<>(settings);
+        kept.remove("threads");
+        kept.computeIfPresent("load-instrument", (_, path) -> new File(path.toString()).getName());
+        return new GsonBuilder()
+                .disableHtmlEscaping()
+                .setPrettyPrinting()
+                .create()
+                .toJson(
+                        new TreeMap<>(
+                                Map.of(
+                                        "settings",
+                                        kept,
+                                        "verdicts",
+                                        images.stream()
+                                                .map(image -> image.verdict().toString())
+                                                .toList())));
+    }
 
-public String toJson() {
+    void addTo(OutputFiles files, @Nullable Path file) {
+        if (file != null) {
+            files.add(file, path -> Files.writeString(path, toJson()));
+        }
+    }
+
+    public String toJson() {
         JsonSerializer<Verdict> asWord = (verdict, _, _) -> new JsonPrimitive(verdict.toString());
         return new GsonBuilder()
                         .registerTypeAdapter(Verdict.class, asWord)

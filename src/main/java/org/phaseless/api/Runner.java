@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.phaseless.BadInputException;
+import org.phaseless.JobFailedException;
 import org.phaseless.Monitor;
 import org.phaseless.image.NdArray;
 import org.phaseless.io.ArrayFiles;
@@ -48,11 +49,10 @@ public final class Runner {
         Binder.Bound<? extends Command> bound =
                 Binder.bind(
                         type,
-                        Settings.merge(fields, options),
+                        type == Batch.class ? options : Settings.merge(fields, options),
                         (option, text) ->
                                 Objects.requireNonNullElseGet(
-                                        arrays.get(option),
-                                        () -> ArrayFiles.read(text)));
+                                        arrays.get(option), () -> ArrayFiles.read(text)));
         Command command = bound.command();
         Execution execution = command.execution();
         OutputFiles files = new OutputFiles(execution.overwrite());
@@ -67,7 +67,7 @@ public final class Runner {
         return outcome;
     }
 
-    /** One sentence for a failure that is not the input's fault. */
+    /** One sentence for a failure. */
     public static String describe(Throwable failure) {
         return switch (failure) {
             case OutOfMemoryError _ ->
@@ -79,7 +79,8 @@ public final class Runner {
                     "A library cannot be loaded on this machine ("
                             + failure
                             + "); the engine 'java' needs no native code.";
-            case UncheckedIOException _ -> String.valueOf(failure.getMessage());
+            case UncheckedIOException _, JobFailedException _, BadInputException _ ->
+                    String.valueOf(failure.getMessage());
             default -> "Phaseless failed: " + failure;
         };
     }

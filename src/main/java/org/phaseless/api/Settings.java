@@ -1,12 +1,9 @@
 package org.phaseless.api;
-import org.phaseless.option.StartChoice;
-import org.phaseless.option.Distances;
-import java.io.File;
-import org.phaseless.Sources;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.phaseless.BadInputException;
+import org.phaseless.Sources;
 import org.phaseless.option.Binder;
+import org.phaseless.option.Distances;
+import org.phaseless.option.StartChoice;
 import org.phaseless.option.Values;
 import org.phaseless.prior.Priors;
 import org.phaseless.protocol.Field;
@@ -40,7 +40,9 @@ final class Settings {
                     merged.put(
                             key,
                             isPath(Field.named(fields, key), value)
-                                    ? Sources.from(file.toAbsolutePath().resolveSibling("").toFile(), value)
+                                    ? Sources.from(
+                                            file.toAbsolutePath().resolveSibling("").toFile(),
+                                            value)
                                     : value));
             // What was stored for an instrument or method does not carry over to another.
             for (Field field : fields) {
@@ -70,10 +72,12 @@ final class Settings {
         return kept;
     }
 
-    private static boolean isPath(Field field, String value) {
+    static boolean isPath(Field field, String value) {
         return !value.isBlank()
                 && (field.kind() == Field.Kind.ARRAY
-                        || field.kind() == Field.Kind.FILE || (field.name().equals("start") && StartChoice.isFile(value)) || (field.name().matches("distances|refocus") && Distances.isFile(value))
+                        || field.kind() == Field.Kind.FILE
+                        || (field.name().equals("start") && StartChoice.isFile(value))
+                        || (field.name().matches("distances|refocus") && Distances.isFile(value))
                         || (field.name().equals("prior") && !Priors.isName(value)));
     }
 

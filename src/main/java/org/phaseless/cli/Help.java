@@ -1,10 +1,15 @@
 package org.phaseless.cli;
 
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.phaseless.api.Runner;
 import org.phaseless.method.Method;
 import org.phaseless.option.Schema;
 import org.phaseless.protocol.Field;
+import org.phaseless.study.Reproduction;
 
 /** The command line's help, and the manual's table of options, both from the schema. */
 public final class Help {
@@ -19,6 +24,7 @@ public final class Help {
                         "demo",
                         "Reconstructs handwritten digits, and writes a picture into target/demo."));
         Runner.commands().forEach((key, type) -> text.append(entry(key, Schema.summary(type))));
+        text.append(entry("reproduce", Schema.summary(Reproduction.class)));
         text.append(entry("methods", "Lists the methods."));
         return text
                 + "\n"
@@ -38,11 +44,14 @@ public final class Help {
                 + ": "
                 + Schema.summary(command)
                 + "\n\n"
-                + Schema.of(command).stream()
-                        .map(field ->
+                + rows(command).stream()
+                        .map(row ->
                                 entry(
-                                        "--" + field.name() + " " + placeholder(field),
-                                        describe(field)))
+                                        "--"
+                                                + row.getFirst().name()
+                                                + " "
+                                                + placeholder(row.getFirst()),
+                                        describe(row)))
                         .collect(Collectors.joining());
     }
 
@@ -56,21 +65,22 @@ public final class Help {
                         Every front end has the same options. `--pixel-size` on the command line is `pixel_size` in a macro and in SciJava, and
                         `pixel-size` in Java and in a settings file. The command line needs `--output`.
                         """);
-        Runner.commands()
-                .forEach((key, type) -> {
+        Stream.concat(Runner.commands().values().stream(), Stream.of(Reproduction.class))
+                .forEach(type -> {
                     page.append("\n## ")
-                            .append(key)
+                            .append(Schema.key(type))
                             .append("\n\n")
                             .append(Schema.summary(type))
                             .append("\n\n| Option | Value | Meaning |\n|-|-|-|\n");
-                    for (Field field : Schema.of(type)) {
+                    for (List<Field> row : rows(type)) {
+                        Field field = row.getFirst();
                         page.append(
                                 "| `"
                                         + field.name()
                                         + "` | "
                                         + placeholder(field).replace("|", ", ")
                                         + " | "
-                                        + describe(field).replace("|", "\\|")
+                                        + describe(row).replace("|", "\\|")
                                         + " |\n");
                     }
                 });
@@ -88,11 +98,34 @@ public final class Help {
         };
     }
 
-    private static String describe(Field field) {
+    /** The options, with those that several instruments or methods have alike in one row. */
+    private static Collection<List<Field>> rows(Class<?> command) {
+        return Schema.of(command).stream()
+                .collect(
+                        Collectors.groupingBy(
+                                field ->
+                                        List.of(
+                                                field.name(),
+                                                field.owner(),
+                                                field.help(),
+                                                field.initial()),
+                                LinkedHashMap::new,
+                                Collectors.toList()))
+                .values();
+    }
+
+    private static String describe(List<Field> row) {
+        Field field = row.getFirst();
         String owner =
                 field.owner().isEmpty()
                         ? ""
-                        : "With " + field.owner() + " " + field.ownerValue() + ". ";
+                        : "With "
+                                + field.owner()
+                                + " "
+                                + row.stream()
+                                        .map(Field::ownerValue)
+                                        .collect(Collectors.joining(", "))
+                                + ". ";
         String initial =
                 field.initial().isEmpty() || field.kind() == Field.Kind.FLAG
                         ? ""

@@ -1,23 +1,36 @@
 package org.phaseless.cli;
-import java.util.stream.Stream;
 
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.phaseless.BadInputException;
 import org.phaseless.api.Assessment;
 import org.phaseless.api.Outcome;
 import org.phaseless.api.Report;
 import org.phaseless.api.Runner;
+import org.phaseless.io.ArrayFiles;
+import org.phaseless.option.Binder;
 import org.phaseless.option.Schema;
+import org.phaseless.protocol.Field;
+import org.phaseless.study.Reproduction;
 
 /** The command line. It exits with 0 for a result, 2 for bad input and 1 for anything else. */
 public final class Main {
     private static final String STACK_TRACE = "--stack-trace";
 
+    /** The checkout; or, in an installation, the working folder. */
+    private static final Path ROOT = Path.of(System.getProperty("phaseless.root", ""));
+
     private Main() {}
+
+    private static Class<?> type(String command) {
+        return command.equals(Schema.key(Reproduction.class))
+                ? Reproduction.class
+                : Runner.command(command);
+    }
 
     public static void main(String[] arguments) {
         System.exit(run(List.of(arguments), System.out, System.err));
@@ -34,7 +47,7 @@ public final class Main {
             if (arguments.contains(STACK_TRACE)) {
                 e.printStackTrace(err);
             }
-            err.println(e instanceof BadInputException ? e.getMessage() : Runner.describe(e));
+            err.println(Runner.describe(e));
             return e instanceof BadInputException ? 2 : 1;
         }
     }
@@ -44,10 +57,7 @@ public final class Main {
         List<String> rest = words.stream().skip(1).toList();
         switch (command) {
             case "help", "--help", "-h" ->
-                    out.print(
-                            rest.isEmpty()
-                                    ? Help.overview()
-                                    : Help.of(Runner.command(rest.getFirst())));
+                    out.print(rest.isEmpty() ? Help.overview() : Help.of(type(rest.getFirst())));
             case "demo", "methods" -> {
                 if (!rest.isEmpty()) {
                     throw new BadInputException(
@@ -57,15 +67,11 @@ public final class Main {
                 out.print(
                         command.equals("methods")
                                 ? Help.methods()
-                                : Demo.run(
-                                        Path.of(
-                                                System.getProperty("phaseless.root", ""),
-                                                "target",
-                                                "demo")));
+                                : Demo.run(ROOT.resolve("target/demo")));
             }
             default -> {
                 if (rest.contains("--help") || rest.contains("-h")) {
-                    out.print(Help.of(Runner.command(command)));
+                    out.print(Help.of(type(command)));
                 } else {
                     runJob(command, rest, out, err);
                 }
@@ -76,9 +82,32 @@ public final class Main {
     private static void runJob(
             String command, List<String> words, PrintStream out, PrintStream err) {
         boolean inspecting = command.equals("inspect");
-boolean bare = inspecting && !words.isEmpty() && !words.getFirst().startsWith("--");
-Map<String, String> options = Arguments.parse(Schema.of(Runner.command(command)), bare ? Stream.concat(Stream.of("--input"), words.stream()).toList() : words);
-if (!inspecting && options.getOrDefault("output", "").isBlank()) {
+        List<Field> fields = Schema.of(type(command));
+        boolean bare =
+                (inspecting || type(command) == Reproduction.class)
+                        && !words.isEmpty()
+                        && !words.getFirst().startsWith("--");
+        Map<String, String> options =
+                Arguments.parse(
+                        fields,
+                        bare
+                                ? Stream.concat(
+                                                Stream.of("--" + fields.getFirst().name()),
+                                                words.stream())
+                                        .toList()
+                                : words);
+        if (type(command) == Reproduction.class) {
+            try (ProgressLine progress = new ProgressLine(out, err)) {
+                List<String> claims =
+                        Binder.bind(Reproduction.class, options, (_, text) -> ArrayFiles.read(text))
+                                .command()
+                                .run(ROOT, progress);
+                progress.clear();
+                claims.forEach(out::println);
+            }
+            return;
+        }
+        if (!inspecting && options.getOrDefault("output", "").isBlank()) {
             throw new BadInputException("The option 'output' is needed.");
         }
         Outcome outcome;

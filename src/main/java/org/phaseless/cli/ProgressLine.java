@@ -9,7 +9,7 @@ final class ProgressLine implements Monitor, AutoCloseable {
 
     private final PrintStream stream;
     private final boolean terminal = Boolean.getBoolean("phaseless.terminal");
-    private final long start = System.nanoTime();
+    private long printed = System.nanoTime();
     private String stage = "";
     private int percent = -1;
     private int width;
@@ -30,7 +30,8 @@ final class ProgressLine implements Monitor, AutoCloseable {
         String line = percent + "% " + stage;
         if (terminal) {
             show(line);
-        } else if (!sameStage && System.nanoTime() - start > PATIENCE_NANOS) {
+        } else if (!sameStage && System.nanoTime() - printed > PATIENCE_NANOS) {
+            printed = System.nanoTime();
             stream.println(line);
         }
     }
@@ -42,7 +43,11 @@ final class ProgressLine implements Monitor, AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
+        clear();
+    }
+
+    synchronized void clear() {
         if (width > 0) {
             show("");
         }

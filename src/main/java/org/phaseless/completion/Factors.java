@@ -1,13 +1,16 @@
 package org.phaseless.completion;
+
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.phaseless.math.Simd;
 import org.phaseless.math.SmallMatrices;
-import java.util.stream.Stream;
 import org.phaseless.math.Vectors;
 
-/** A matrix of low rank as L R', or as L L' if it is symmetric, on its way to fitting some entries. */
+/**
+ * A matrix of low rank as L R', or as L L' if it is symmetric, on its way to fitting some entries.
+ */
 final class Factors {
     private static final int POWER_STEPS = 25;
 
@@ -21,15 +24,26 @@ final class Factors {
     private final double largest;
     private final double[] bounds;
 
-    /** The spectral start: the leading singular pairs of the known entries over their density, shared evenly. */
-    Factors(Entries byRow, Entries byColumn, int rank, boolean mayBeSymmetric, RandomGenerator random) {
+    /**
+     * The spectral start: the leading singular pairs of the known entries over their density,
+     * shared evenly.
+     */
+    Factors(
+            Entries byRow,
+            Entries byColumn,
+            int rank,
+            boolean mayBeSymmetric,
+            RandomGenerator random) {
         this.byRow = byRow;
         this.byColumn = byColumn;
         this.rank = rank;
         left = new float[byRow.columns().length][Math.ceilDiv(rank, Simd.LANES) * Simd.LANES];
         float[][] other = new float[byColumn.columns().length][left[0].length];
         density = (double) byRow.count() / left.length / other.length;
-        Arrays.stream(other).forEach(row -> System.arraycopy(Vectors.gaussian(new float[rank], random), 0, row, 0, rank));
+        Arrays.stream(other)
+                .forEach(row ->
+                        System.arraycopy(
+                                Vectors.gaussian(new float[rank], random), 0, row, 0, rank));
         double[] singular = new double[rank];
         float[][] none = new float[Math.max(left.length, other.length)][];
         Arrays.fill(none, new float[left[0].length]);
@@ -40,20 +54,39 @@ final class Factors {
             singular = orthonormalise(other);
         }
         // Each product above has a minus sign, so the two sides agree where the matrix is negative.
-        symmetric = mayBeSymmetric && IntStream.range(0, rank).allMatch(k -> IntStream.range(0, left.length).mapToDouble(i -> left[i][k] * other[i][k]).sum() < -0.9);
+        symmetric =
+                mayBeSymmetric
+                        && IntStream.range(0, rank)
+                                .allMatch(k ->
+                                        IntStream.range(0, left.length)
+                                                        .mapToDouble(i -> left[i][k] * other[i][k])
+                                                        .sum()
+                                                < -0.9);
         double[] values = singular;
-        float[] roots = Vectors.of(left[0].length, k -> k < rank ? Math.sqrt(values[k] / density) : 0);
+        float[] roots =
+                Vectors.of(left[0].length, k -> k < rank ? Math.sqrt(values[k] / density) : 0);
         Arrays.stream(left).forEach(row -> Vectors.multiply(row, roots));
         Vectors.scale(roots, -1);
         Arrays.stream(other).forEach(row -> Vectors.multiply(row, roots));
         right = symmetric ? left : other;
         largest = Arrays.stream(values).max().orElseThrow() / density + 1e-30;
-        bounds = Stream.of(left, right).mapToDouble(factor -> 1.5 * Arrays.stream(factor).mapToDouble(Vectors::norm).max().orElseThrow()).toArray();
+        bounds =
+                Stream.of(left, right)
+                        .mapToDouble(factor ->
+                                1.5
+                                        * Arrays.stream(factor)
+                                                .mapToDouble(Vectors::norm)
+                                                .max()
+                                                .orElseThrow())
+                        .toArray();
     }
 
     /** Gram and Schmidt's process on the columns. Returns their lengths. */
     private double[] orthonormalise(float[][] factor) {
-        float[][] columns = IntStream.range(0, rank).mapToObj(k -> Vectors.of(factor.length, i -> factor[i][k])).toArray(float[][]::new);
+        float[][] columns =
+                IntStream.range(0, rank)
+                        .mapToObj(k -> Vectors.of(factor.length, i -> factor[i][k]))
+                        .toArray(float[][]::new);
         double[] lengths = new double[rank];
         for (int k = 0; k < rank; k++) {
             for (int j = 0; j < k; j++) {
@@ -67,9 +100,13 @@ final class Factors {
         return lengths;
     }
 
-    boolean isSymmetric() { return symmetric; }
+    boolean isSymmetric() {
+        return symmetric;
+    }
 
-    float at(int row, int column) { return (float) Vectors.dot(left[row], right[column]); }
+    float at(int row, int column) {
+        return (float) Vectors.dot(left[row], right[column]);
+    }
 
     /** One step on both factors. Returns the squared residual before it. */
     double step(Completion.Variant variant, double size) {
@@ -92,16 +129,29 @@ final class Factors {
     }
 
     /** A row that is longer than the bound is coherent: it is pulled back, or cut back. */
-    private void descend(float[][] factor, float[][] slope, Completion.Variant variant, double size, double bound) {
+    private void descend(
+            float[][] factor,
+            float[][] slope,
+            Completion.Variant variant,
+            double size,
+            double bound) {
         for (int i = 0; i < slope.length; i++) {
-            double excess = variant == Completion.Variant.REGULARISED ? Math.max(0, 1 - bound / Vectors.norm(factor[i])) : 0;
+            double excess =
+                    variant == Completion.Variant.REGULARISED
+                            ? Math.max(0, 1 - bound / Vectors.norm(factor[i]))
+                            : 0;
             Vectors.combine(factor[i], 1 - size * excess, -size / (density * largest), slope[i]);
-            Vectors.scale(factor[i], variant == Completion.Variant.PROJECTED ? Math.min(1, bound / Vectors.norm(factor[i])) : 1);
+            Vectors.scale(
+                    factor[i],
+                    variant == Completion.Variant.PROJECTED
+                            ? Math.min(1, bound / Vectors.norm(factor[i]))
+                            : 1);
         }
     }
 
     /** Divides the gradient by the other factor's Gram matrix, and by each row's own density. */
-    private void precondition(Entries entries, float[][] factor, float[][] other, float[][] slope, double size) {
+    private void precondition(
+            Entries entries, float[][] factor, float[][] other, float[][] slope, double size) {
         double[][] gram = new double[rank][rank];
         for (int k = 0; k < rank * rank; k++) {
             for (float[] row : other) {
@@ -111,9 +161,13 @@ final class Factors {
         }
         SmallMatrices.invert(gram);
         for (int i = 0; i < factor.length; i++) {
-            double step = size * other.length / Math.max(density * other.length, entries.columns()[i].length);
+            double step =
+                    size
+                            * other.length
+                            / Math.max(density * other.length, entries.columns()[i].length);
             for (int k = 0; k < rank * rank; k++) {
-                factor[i][k / rank] -= (float) (step * gram[k / rank][k % rank] * slope[i][k % rank]);
+                factor[i][k / rank] -=
+                        (float) (step * gram[k / rank][k % rank] * slope[i][k % rank]);
             }
         }
     }

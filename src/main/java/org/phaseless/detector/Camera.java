@@ -1,10 +1,10 @@
 package org.phaseless.detector;
-import org.phaseless.math.Quantiles;
 
 import java.util.random.RandomGenerator;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.PoissonSampler;
 import org.jspecify.annotations.Nullable;
+import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 import org.phaseless.option.Option;
 
@@ -27,11 +27,26 @@ public record Camera(
                         min = 1e-6,
                         max = 1e9)
                 @Nullable Double photons,
-@Option(help = "The power to which the value is then raised", initial = "1", min = 0.05, max = 20, advanced = true) double gamma,
-@Option(help = "The share of the values that saturate", initial = "0", min = 0, max = 0.5, advanced = true) double saturated,
-@Option(help = "A dark offset, added to every value", initial = "0", advanced = true) double offset) {
-/** A linear camera. */ public Camera(Curve response, double noise, @Nullable Double photons) { this(response, noise, photons, 1, 0, 0); }
-
+        @Option(
+                        help = "The power to which the value is then raised",
+                        initial = "1",
+                        min = 0.05,
+                        max = 20,
+                        advanced = true)
+                double gamma,
+        @Option(
+                        help = "The share of the values that saturate",
+                        initial = "0",
+                        min = 0,
+                        max = 0.5,
+                        advanced = true)
+                double saturated,
+        @Option(help = "A dark offset, added to every value", initial = "0", advanced = true)
+                double offset) {
+    /** A linear camera. */
+    public Camera(Curve response, double noise, @Nullable Double photons) {
+        this(response, noise, photons, 1, 0, 0);
+    }
 
     /** Equations 22 to 25 and 171 of Liu, Wang and Liu (2022), and the plain intensity. */
     public enum Curve {
@@ -77,13 +92,21 @@ public record Camera(
                                 case TANH -> t + 2 * Math.tanh(t) + e;
                                 case SQUARE_SINE -> 2 * t * t + 3 * Math.sin(t) + e;
                                 case NOISY_FIELD_TANH -> noisy + 5 * Math.tanh(t);
-                            }; }
-double top = saturated > 0 ? Quantiles.of(values).at(1 - saturated) : Double.POSITIVE_INFINITY;
-for (int i = 0; i < size; i++) {
-    double clipped = Math.min(values[i], top);
-    values[i] = (float) (offset + (gamma == 1 ? clipped : Math.pow(Math.max(0, clipped), gamma)));
-}
-return values; }
+                            };
+        }
+        double top =
+                saturated > 0 ? Quantiles.of(values).at(1 - saturated) : Double.POSITIVE_INFINITY;
+        for (int i = 0; i < size; i++) {
+            double clipped = Math.min(values[i], top);
+            values[i] =
+                    (float)
+                            (offset
+                                    + (gamma == 1
+                                            ? clipped
+                                            : Math.pow(Math.max(0, clipped), gamma)));
+        }
+        return values;
+    }
 
     private static double count(double mean, RandomGenerator random) {
         if (mean > NORMAL_COUNTS) {

@@ -1,19 +1,20 @@
 package org.phaseless.detector;
+
 import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
 import org.phaseless.math.Exponential;
 import org.phaseless.math.FrameLoss;
-import java.util.function.IntToDoubleFunction;
 import org.phaseless.math.Logarithm;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Parameter;
-import org.phaseless.math.Quantiles;
-import java.util.SplittableRandom;
 import org.phaseless.math.Vectors;
 
 /**
- * The amplitude loss of frames, sum (T - b)^2 / 2, through a camera with a brightness for each frame, an offset and a
- * {@link CameraCurve}. The amplitude b is the recorded value to the power 1 / (2 gamma), where photon noise is the same
- * everywhere, and T is the model's value to that power. A saturated value counts only if the model is darker.
+ * The amplitude loss of frames, sum (T - b)^2 / 2, through a camera with a brightness for each
+ * frame, an offset and a {@link CameraCurve}. The amplitude b is the recorded value to the power 1
+ * / (2 gamma), where photon noise is the same everywhere, and T is the model's value to that power.
+ * A saturated value counts only if the model is darker.
  */
 public final class CameraLoss implements FrameLoss {
     private static final float DARKEST = 1e-10f;
@@ -35,7 +36,8 @@ public final class CameraLoss implements FrameLoss {
     private final double[][] shares;
 
     private CameraCurve.Kind kind = CameraCurve.Kind.INTENSITY;
-    private double exponent; private float photon;
+    private double exponent;
+    private float photon;
 
     /** The unit is a recorded value that the curve takes as 1. */
     public CameraLoss(Frames frames, double unit, CameraCurve curve) {
@@ -51,31 +53,39 @@ public final class CameraLoss implements FrameLoss {
         setCurve(curve);
     }
 
-    /** The value at which most of the light is recorded. A change of gamma about it leaves the brightness alone. */
-    public static double typicalValue(Frames frames) {
-        float[] sample = frames.sample(1 << 14);
-        double top = Quantiles.of(sample).at(0.999);
-        float[] clipped = Vectors.of(sample.length, i -> top > 0 ? Math.clamp(sample[i] / top, 0, 1) : 0);
-        return top > 0 ? top * Vectors.dot(clipped, clipped) / Vectors.mean(clipped) / clipped.length : 1;
+    public Frames frames() {
+        return frames;
     }
 
-    public Frames frames() { return frames; }
-
-    public double unit() { return unit; }
+    public double unit() {
+        return unit;
+    }
 
     /** The logarithm of each frame's brightness. */
-    public Parameter brightness() { return brightness; }
+    public Parameter brightness() {
+        return brightness;
+    }
 
     /** The logarithm of the curve's offset. */
-    public Parameter floor() { return floor; }
+    public Parameter floor() {
+        return floor;
+    }
 
     /** The logarithm of a learnt curve's gamma, and its bend. */
-    public Parameter shape() { return shape; }
+    public Parameter shape() {
+        return shape;
+    }
 
-    private float offset() { return (float) Math.max(0, Math.exp(floor.values()[0]) - 1.001 * DARKEST); }
+    private float offset() {
+        return (float) Math.max(0, Math.exp(floor.values()[0]) - 1.001 * DARKEST);
+    }
 
-public CameraCurve curve() {
-        return new CameraCurve(kind, kind == CameraCurve.Kind.LEARNT ? Math.exp(shape.values()[0]) : 0.5 / exponent, shape.values()[1], offset());
+    public CameraCurve curve() {
+        return new CameraCurve(
+                kind,
+                kind == CameraCurve.Kind.LEARNT ? Math.exp(shape.values()[0]) : 0.5 / exponent,
+                shape.values()[1],
+                offset());
     }
 
     /** Takes a curve, and compares amplitudes as it has them from now on. */
@@ -86,7 +96,8 @@ public CameraCurve curve() {
         double power = 0.5 / Math.clamp(curve.gamma(), 0.15, 4);
         if (power != exponent) {
             exponent = power;
-            Parallel.forEach(amplitudes.length, j -> toAmplitudes(frames.values()[j], amplitudes[j]));
+            Parallel.forEach(
+                    amplitudes.length, j -> toAmplitudes(frames.values()[j], amplitudes[j]));
         }
     }
 
@@ -106,14 +117,22 @@ public CameraCurve curve() {
     }
 
     /** The power that takes a recorded value, in the unit, to an amplitude. */
-    public double exponent() { return exponent; }
+    public double exponent() {
+        return exponent;
+    }
 
-    public float[] amplitudes(int frame) { return amplitudes[frame]; }
+    public float[] amplitudes(int frame) {
+        return amplitudes[frame];
+    }
 
     /** The weights of the pixels that are fitted, as {@link Frames} has them. */
-    public float[] weights(int frame) { return weights[frame]; }
+    public float[] weights(int frame) {
+        return weights[frame];
+    }
 
-    public void setWeights(int frame, float[] fitted) { weights[frame] = fitted; }
+    public void setWeights(int frame, float[] fitted) {
+        weights[frame] = fitted;
+    }
 
     /** Returns the model's amplitudes T, in the first scratch array. */
     public float[] predict(int frame, float[] intensity, float[][] scratch) {
@@ -145,52 +164,77 @@ public CameraCurve curve() {
 
     @Override
     public double apply(int frame, float[] intensity, float[][] scratch) {
-        double loss = compare(frame, intensity, scratch); pullBack(frame, intensity, scratch); return loss; }
+        double loss = compare(frame, intensity, scratch);
+        pullBack(frame, intensity, scratch);
+        return loss;
+    }
 
-/** Returns the loss, and leaves the residuals in the second scratch array. */
-private double compare(int frame, float[] intensity, float[][] scratch) {
-float[] t = predict(frame, intensity, scratch); float[] b = amplitudes[frame];
+    /** Returns the loss, and leaves the residuals in the second scratch array. */
+    private double compare(int frame, float[] intensity, float[][] scratch) {
+        float[] t = predict(frame, intensity, scratch);
+        float[] b = amplitudes[frame];
         float[] w = weights[frame];
         float[] r = scratch[1];
         for (int i = 0; i < r.length; i++) {
             float miss = t[i] - b[i];
             r[i] = w[i] * (w[i] * miss + 0.25f * (1 - w[i]) * (miss + Math.abs(miss)));
         }
-        return photon > 0 && kind != CameraCurve.Kind.LEARNT ? counted(t, b, r, scratch) : Vectors.dot(r, r) / 2; }
-
-/** Poisson's deviance over 4, which is the same loss where there are many photons. One more on both sides bounds it. */
-private double counted(float[] t, float[] b, float[] r, float[][] scratch) {
-    float[] excess = scratch[2], ratio = scratch[3], logarithm = scratch[4];
-    for (int i = 0; i < r.length; i++) {
-        excess[i] = r[i] * (t[i] + b[i]);
-        ratio[i] = 1 + excess[i] / (b[i] * b[i] + photon);
+        return photon > 0 && kind != CameraCurve.Kind.LEARNT
+                ? counted(t, b, r, scratch)
+                : Vectors.dot(r, r) / 2;
     }
-    Logarithm.of(ratio, logarithm);
-    for (int i = 0; i < r.length; i++) {
-        float count = b[i] * b[i] + photon;
-        r[i] = 0.5f * t[i] * excess[i] / (t[i] * t[i] + photon);
-        ratio[i] = count * (ratio[i] - 1 - logarithm[i]);
+
+    /**
+     * Poisson's deviance over 4, which is the same loss where there are many photons. One more on
+     * both sides bounds it.
+     */
+    private double counted(float[] t, float[] b, float[] r, float[][] scratch) {
+        float[] excess = scratch[2], ratio = scratch[3], logarithm = scratch[4];
+        for (int i = 0; i < r.length; i++) {
+            excess[i] = r[i] * (t[i] + b[i]);
+            ratio[i] = 1 + excess[i] / (b[i] * b[i] + photon);
+        }
+        Logarithm.of(ratio, logarithm);
+        for (int i = 0; i < r.length; i++) {
+            float count = b[i] * b[i] + photon;
+            r[i] = 0.5f * t[i] * excess[i] / (t[i] * t[i] + photon);
+            ratio[i] = count * (ratio[i] - 1 - logarithm[i]);
+        }
+        return Vectors.dot(ratio, ones) / 4;
     }
-    return Vectors.dot(ratio, ones) / 4;
-}
 
-/** The intensity of one photon, if the loss is to count them; else 0. */
-public double photon() { return photon; }
+    /** The intensity of one photon, if the loss is to count them; else 0. */
+    public double photon() {
+        return photon;
+    }
 
-/** With thousands of photons in a pixel nothing is gained, and the logarithm would lose its digits. */
-public void setPhoton(double intensity) { photon = intensity > 1e-3 ? (float) intensity : 0; }
+    /**
+     * With thousands of photons in a pixel nothing is gained, and the logarithm would lose its
+     * digits.
+     */
+    public void setPhoton(double intensity) {
+        photon = intensity > 1e-3 ? (float) intensity : 0;
+    }
 
-    /** This loss with the gradient of random residuals of size 1, whose square is on average the curvature. */
+    /**
+     * This loss with the gradient of random residuals of size 1, whose square is on average the
+     * curvature.
+     */
     public FrameLoss probe(int index) {
-        return (frame, intensity, scratch) -> { double loss = compare(frame, intensity, scratch);
+        return (frame, intensity, scratch) -> {
+            double loss = compare(frame, intensity, scratch);
             int from = new SplittableRandom(((long) index << 32) + frame).nextInt(SPARE_SIGNS);
             System.arraycopy(signs, from, scratch[1], 0, intensity.length);
             Vectors.multiply(scratch[1], weights[frame]);
-            pullBack(frame, intensity, scratch); return loss;
+            pullBack(frame, intensity, scratch);
+            return loss;
         };
     }
 
-    /** Takes the derivative in T, in the second scratch array, to those in the intensity and the camera. */
+    /**
+     * Takes the derivative in T, in the second scratch array, to those in the intensity and the
+     * camera.
+     */
     private void pullBack(int frame, float[] intensity, float[][] scratch) {
         float gain = (float) Math.exp(brightness.values()[frame]);
         float[] t = scratch[0];
@@ -203,7 +247,8 @@ public void setPhoton(double intensity) { photon = intensity > 1e-3 ? (float) in
             }
             shares[frame][0] = floor.isFree() ? offset() * Vectors.dot(r, ones) / gain / 2 : 0;
         }
-        brightness.gradient()[frame] = brightness.isFree() ? (float) Vectors.dot(r, intensity) / 2 : 0;
+        brightness.gradient()[frame] =
+                brightness.isFree() ? (float) Vectors.dot(r, intensity) / 2 : 0;
         Vectors.copy(r, intensity);
     }
 

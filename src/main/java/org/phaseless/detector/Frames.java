@@ -1,9 +1,11 @@
 package org.phaseless.detector;
+
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
 import org.phaseless.math.Grid;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
-import java.util.function.UnaryOperator;
 import org.phaseless.math.Vectors;
 
 /**
@@ -17,37 +19,58 @@ public record Frames(Grid grid, float[][] values, float[][] weights) {
         float[][] values = new float[count][];
         float[][] weights = new float[count][];
         float[] whole = Vectors.filled(grid.size(), 1);
-        Parallel.forEach(count, j -> {
-            int from = j * grid.size();
-            values[j] = Arrays.copyOfRange(image.values(), from, from + grid.size());
-            float[] own = Arrays.copyOfRange(image.used(), from, from + grid.size());
-            image.saturated().get(from, from + grid.size()).stream().forEach(i -> own[i] = -Math.abs(own[i]));
-            weights[j] = Arrays.equals(own, whole) ? whole : own;
-        });
+        Parallel.forEach(
+                count,
+                j -> {
+                    int from = j * grid.size();
+                    values[j] = Arrays.copyOfRange(image.values(), from, from + grid.size());
+                    float[] own = Arrays.copyOfRange(image.used(), from, from + grid.size());
+                    image.saturated().get(from, from + grid.size()).stream()
+                            .forEach(i -> own[i] = -Math.abs(own[i]));
+                    weights[j] = Arrays.equals(own, whole) ? whole : own;
+                });
         return new Frames(grid, values, weights);
     }
 
-    public int count() { return values.length; }
+    public int count() {
+        return values.length;
+    }
 
     public Frames select(int[] chosen) {
-        return new Frames(grid, Arrays.stream(chosen).mapToObj(j -> values[j]).toArray(float[][]::new), Arrays.stream(chosen).mapToObj(j -> weights[j]).toArray(float[][]::new));
+        return new Frames(
+                grid,
+                Arrays.stream(chosen).mapToObj(j -> values[j]).toArray(float[][]::new),
+                Arrays.stream(chosen).mapToObj(j -> weights[j]).toArray(float[][]::new));
     }
 
     /** The same window of every frame. */
     public Frames cut(int row, int column, Grid window) {
-        UnaryOperator<float[][]> cut = all -> Arrays.stream(all).map(frame -> grid.cut(frame, row, column, window, new float[window.size()])).toArray(float[][]::new);
+        UnaryOperator<float[][]> cut =
+                all ->
+                        Arrays.stream(all)
+                                .map(frame ->
+                                        grid.cut(
+                                                frame,
+                                                row,
+                                                column,
+                                                window,
+                                                new float[window.size()]))
+                                .toArray(float[][]::new);
         return new Frames(window, cut.apply(values), cut.apply(weights));
     }
 
     /** The means of 2 x 2 pixels. An odd row or column is dropped. */
     public Frames halved() {
         Grid half = new Grid(grid.height() / 2, grid.width() / 2);
-        Frames binned = new Frames(half, new float[count()][half.size()], new float[count()][half.size()]);
-        Parallel.forEach(count(), j -> {
-            for (int row = 0; row < half.height(); row++) {
-                halveRow(j, row, binned);
-            }
-        });
+        Frames binned =
+                new Frames(half, new float[count()][half.size()], new float[count()][half.size()]);
+        Parallel.forEach(
+                count(),
+                j -> {
+                    for (int row = 0; row < half.height(); row++) {
+                        halveRow(j, row, binned);
+                    }
+                });
         return binned;
     }
 
@@ -55,10 +78,13 @@ public record Frames(Grid grid, float[][] values, float[][] weights) {
         float[] v = values[frame];
         float[] w = weights[frame];
         int width = binned.grid.width();
-        for (int i = row * width, a = 2 * row * grid.width(), b = a + grid.width(); i < (row + 1) * width; i++, a += 2, b += 2) {
+        for (int i = row * width, a = 2 * row * grid.width(), b = a + grid.width();
+                i < (row + 1) * width;
+                i++, a += 2, b += 2) {
             float count = Math.abs(w[a]) + Math.abs(w[a + 1]) + Math.abs(w[b]) + Math.abs(w[b + 1]);
             binned.values[frame][i] = (v[a] + v[a + 1] + v[b] + v[b + 1]) / Math.max(1, count);
-            binned.weights[frame][i] = count == 0 ? 0 : w[a] + w[a + 1] + w[b] + w[b + 1] < count ? -1 : 1;
+            binned.weights[frame][i] =
+                    count == 0 ? 0 : w[a] + w[a + 1] + w[b] + w[b + 1] < count ? -1 : 1;
         }
     }
 
@@ -71,34 +97,68 @@ public record Frames(Grid grid, float[][] values, float[][] weights) {
     /** Some of the measured values of all frames. */
     public float[] sample(int limit) {
         int size = grid.size();
-        int[] chosen = Quantiles.sample(count() * size, limit, i -> weights[i / size][i % size] != 0);
+        int[] chosen =
+                Quantiles.sample(count() * size, limit, i -> weights[i / size][i % size] != 0);
         return Vectors.of(chosen.length, i -> values[chosen[i] / size][chosen[i] % size]);
     }
 
     /**
-     * Whether each edge carries on into the opposite one, to within the noise, as in an empty border or a periodic
-     * simulation. Light that wraps around then does no harm.
+     * Whether each edge is more like the opposite one than like a line far inside, as in an empty
+     * border or a periodic simulation. Light that wraps around then does no harm.
      */
     public boolean edgesJoin() {
-        return joins(grid.height(), grid.width(), grid.width(), 1) && joins(grid.width(), 1, grid.height(), grid.width());
+        return joins(grid.height(), grid.width(), grid.width(), 1)
+                && joins(grid.width(), 1, grid.height(), grid.width());
     }
 
     private boolean joins(int length, int stride, int lines, int lineStride) {
-        double seam = bending(0, length, stride, lines, lineStride) + bending(-1, length, stride, lines, lineStride);
-        return seam <= 1.25 * (bending(1, length, stride, lines, lineStride) + bending(-2, length, stride, lines, lineStride));
+        IntToDoubleFunction between =
+                other ->
+                        difference(0, other, stride, lines, lineStride)
+                                + difference(
+                                        length - 1, length - 1 - other, stride, lines, lineStride);
+        double neighbours = between.applyAsDouble(1);
+        return between.applyAsDouble(length - 1)
+                <= Math.max(
+                        1.25 * neighbours, (neighbours + between.applyAsDouble(length / 3)) / 2);
     }
 
-    /** The squared second differences across one row or column, of means along it, which noise sways less. */
-    private double bending(int at, int length, int stride, int lines, int lineStride) {
+    /**
+     * The squared differences between two rows or columns, of means along them, which noise sways
+     * less.
+     */
+    private double difference(int first, int second, int stride, int lines, int lineStride) {
         double total = 0;
         for (float[] frame : values) {
             double run = 0;
             for (int line = 0; line < lines; line++) {
-                int first = line * lineStride;
-                run = 0.75 * run + frame[first + Math.floorMod(at - 1, length) * stride] - 2 * frame[first + Math.floorMod(at, length) * stride] + frame[first + Math.floorMod(at + 1, length) * stride];
+                run =
+                        0.5 * run
+                                + frame[line * lineStride + first * stride]
+                                - frame[line * lineStride + second * stride];
                 total += run * run;
             }
         }
         return total;
+    }
+
+    /**
+     * The value at which most of the light is recorded. A change of gamma about it leaves the
+     * brightness alone.
+     */
+    public double typicalValue() {
+        float[] sample = sample(1 << 14);
+        double top = Quantiles.of(sample).at(0.999);
+        float[] clipped =
+                Vectors.of(sample.length, i -> top > 0 ? Math.clamp(sample[i] / top, 0, 1) : 0);
+        return top > 0
+                ? top * Vectors.dot(clipped, clipped) / Vectors.mean(clipped) / clipped.length
+                : 1;
+    }
+
+    /** A frame's image, with its mean where nothing is measured. */
+    public float[] filled(int frame, float[] image) {
+        double mean = mean(frame, image);
+        return Vectors.of(image.length, i -> weights[frame][i] == 0 ? mean : image[i]);
     }
 }

@@ -61,9 +61,11 @@ public final class Likelihood {
         return standard;
     }
 
-    double asRecorded(float standard) { return standard / scale + centre; }
+    double asRecorded(float standard) {
+        return standard / scale + centre;
+    }
 
-/** From now on, fits the measurements that are marked. */
+    /** From now on, fits the measurements that are marked. */
     public void use(float[] marked) {
         used = marked;
     }

@@ -1,6 +1,6 @@
 package org.phaseless.detector;
-import java.util.BitSet;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
@@ -12,11 +12,13 @@ import org.phaseless.math.Vectors;
  * @param values amplitudes if the response is known, else as recorded; zero where not measured
  * @param used 1 for each value that may be fitted, else 0
  * @param saturated the values that are only lower bounds
- */ public record Measurements(float[] values, float[] used, boolean knownResponse, BitSet saturated) {
+ */
+public record Measurements(float[] values, float[] used, boolean knownResponse, BitSet saturated) {
     /**
      * Takes over the recorded values. Those that are not finite, or whose mask is zero, are unused.
      */
-    public static Measurements of(float[] recorded, float @Nullable [] mask, Response response, BitSet saturated) {
+    public static Measurements of(
+            float[] recorded, float @Nullable [] mask, Response response, BitSet saturated) {
         float[] used = new float[recorded.length];
         for (int i = 0; i < used.length; i++) {
             if (Float.isFinite(recorded[i]) && (mask == null || Math.abs(mask[i]) > 0)) {
@@ -64,6 +66,9 @@ import org.phaseless.math.Vectors;
     /** The measurements at the given indices. */
     public Measurements select(int[] indices) {
         return new Measurements(
-                Vectors.select(values, indices), Vectors.select(used, indices), knownResponse, new BitSet());
+                Vectors.select(values, indices),
+                Vectors.select(used, indices),
+                knownResponse,
+                new BitSet());
     }
 }

@@ -1,7 +1,7 @@
 package org.phaseless.detector;
-import java.util.function.DoubleUnaryOperator;
 
 import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
@@ -159,20 +159,37 @@ public final class Misfit {
         return new AmplitudeLoss(measured, weights);
     }
 
-/** The response, against intensities that are scaled by the gain. */
-public ResponsePlot plot() {
-    int[] sample = Quantiles.sample(model.length, ResponsePlot.POINTS, i -> measurements.used()[i] != 0);
-    float[] t = Vectors.select(model, sample);
-    DoubleUnaryOperator curve = amplitude -> {
-        float[] value = new float[1];
-        likelihood.curve().evaluate(new float[] {(float) amplitude}, value, new float[1]);
-        return likelihood.asRecorded(value[0]);
-    };
-    Quantiles range = Quantiles.of(t);
-    double low = range.at(0.05), high = range.at(0.9), middle = (low + high) / 2;
-    // How far the curve has risen halfway: a half for an amplitude, and less for an intensity.
-    double rise = (curve.applyAsDouble(middle) - curve.applyAsDouble(low)) / (curve.applyAsDouble(high) - curve.applyAsDouble(low));
-    CameraCurve.Kind kind = Math.abs(rise - 0.5) < 0.02 ? CameraCurve.Kind.AMPLITUDE : Math.abs(rise - (middle * middle - low * low) / (high * high - low * low)) < 0.02 ? CameraCurve.Kind.INTENSITY : CameraCurve.Kind.LEARNT;
-    return ResponsePlot.of(kind, Vectors.of(t.length, i -> gain * gain * t[i] * t[i]), Vectors.select(measurements.values(), sample), intensity -> curve.applyAsDouble(Math.sqrt(intensity) / gain));
-}
+    /** The response, against intensities that are scaled by the gain. */
+    public ResponsePlot plot() {
+        int[] sample =
+                Quantiles.sample(
+                        model.length, ResponsePlot.POINTS, i -> measurements.used()[i] != 0);
+        float[] t = Vectors.select(model, sample);
+        DoubleUnaryOperator curve =
+                amplitude -> {
+                    float[] value = new float[1];
+                    likelihood
+                            .curve()
+                            .evaluate(new float[] {(float) amplitude}, value, new float[1]);
+                    return likelihood.asRecorded(value[0]);
+                };
+        Quantiles range = Quantiles.of(t);
+        double low = range.at(0.05), high = range.at(0.9), middle = (low + high) / 2;
+        // How far the curve has risen halfway: a half for an amplitude, and less for an intensity.
+        double rise =
+                (curve.applyAsDouble(middle) - curve.applyAsDouble(low))
+                        / (curve.applyAsDouble(high) - curve.applyAsDouble(low));
+        CameraCurve.Kind kind =
+                Math.abs(rise - 0.5) < 0.02
+                        ? CameraCurve.Kind.AMPLITUDE
+                        : Math.abs(rise - (middle * middle - low * low) / (high * high - low * low))
+                                        < 0.02
+                                ? CameraCurve.Kind.INTENSITY
+                                : CameraCurve.Kind.LEARNT;
+        return ResponsePlot.of(
+                kind,
+                Vectors.of(t.length, i -> gain * gain * t[i] * t[i]),
+                Vectors.select(measurements.values(), sample),
+                intensity -> curve.applyAsDouble(Math.sqrt(intensity) / gain));
+    }
 }

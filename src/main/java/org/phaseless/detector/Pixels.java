@@ -1,18 +1,28 @@
 package org.phaseless.detector;
-import org.phaseless.BadInputException;
+
 import java.util.BitSet;
+import org.phaseless.BadInputException;
 import org.phaseless.image.NdArray;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
-/** What is done to recorded values before any fit: bad and saturated pixels, and dark and background frames. */
+/**
+ * What is done to recorded values before any fit: bad and saturated pixels, and dark and background
+ * frames.
+ */
 public final class Pixels {
-    /** Where the background is dimmer than this share of its upper quartile, as behind a field stop, nothing is measured. */
+    /**
+     * Where the background is dimmer than this share of its upper quartile, as behind a field stop,
+     * nothing is measured.
+     */
     private static final double UNLIT = 0.2;
 
     private Pixels() {}
 
-    /** In an image of integers, sets -1 and the type's largest value to NaN, as detectors mark bad pixels so. */
+    /**
+     * In an image of integers, sets -1 and the type's largest value to NaN, as detectors mark bad
+     * pixels so.
+     */
     public static float[] withoutBad(float[] values, float ceiling) {
         for (int i = 0; ceiling > 0 && i < values.length; i++) {
             if (values[i] == ceiling || values[i] == -1) {
@@ -44,7 +54,9 @@ public final class Pixels {
             }
         }
         BitSet plateau = new BitSet();
-        for (int i = 0; atTop >= 8 + 3L * atNext && atTop < values.length / 4 && i < values.length; i++) {
+        for (int i = 0;
+                atTop >= 8 + 3L * atNext && atTop < values.length / 4 && i < values.length;
+                i++) {
             if (values[i] == top) {
                 plateau.set(i);
             }
@@ -66,12 +78,18 @@ public final class Pixels {
         return Vectors.of(pixels, i -> sum[i] / count[i]);
     }
 
-    /** The factor that divides by a background, less its dark frame; NaN where that has no light. */
+    /**
+     * The factor that divides by a background, less its dark frame; NaN where that has no light.
+     */
     public static float[] flatField(float[] background, float[] dark) {
         float[] light = Vectors.of(background.length, i -> background[i] - dark[i]);
-        double bright = Quantiles.of(light, Vectors.of(light.length, i -> Float.isFinite(light[i]) ? 1 : 0)).at(0.75);
+        double bright =
+                Quantiles.of(light, Vectors.of(light.length, i -> Float.isFinite(light[i]) ? 1 : 0))
+                        .at(0.75);
         if (!(bright > 0)) {
-            throw new BadInputException("The background is no brighter than the dark frame, so it cannot be divided by.");
+            throw new BadInputException(
+                    "The background is no brighter than the dark frame, so it cannot be divided"
+                            + " by.");
         }
         return Vectors.of(light.length, i -> light[i] > UNLIT * bright ? 1 / light[i] : Double.NaN);
     }

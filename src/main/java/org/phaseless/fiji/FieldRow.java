@@ -105,10 +105,7 @@ final class FieldRow {
         JButton browse = new JButton("Browse...");
         browse.addActionListener(event -> {
             JFileChooser chooser = new JFileChooser(OpenDialog.getDefaultDirectory());
-            chooser.setFileSelectionMode(
-                    field.kind() == Field.Kind.TEXT
-                            ? JFileChooser.DIRECTORIES_ONLY
-                            : JFileChooser.FILES_ONLY);
+            chooser.setFileSelectionMode(JFileChooser.FILES_AND_DIRECTORIES);
             if (chooser.showDialog(control, "Choose") == JFileChooser.APPROVE_OPTION) {
                 target.accept(chooser.getSelectedFile().getPath());
             }

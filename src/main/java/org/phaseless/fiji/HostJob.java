@@ -1,20 +1,21 @@
 package org.phaseless.fiji;
-import java.util.Optional;
-import org.phaseless.Sources;
 
 import ij.IJ;
 import ij.ImagePlus;
 import ij.WindowManager;
 import ij.macro.Interpreter;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.Monitor;
@@ -28,11 +29,15 @@ import org.phaseless.protocol.StoredSchema;
  * One command as ImageJ runs it: arrays come from windows, progress goes to the bar, Esc cancels.
  */
 final class HostJob implements Monitor {
+    /** The value of the option 'boxes' that stands for the ROI Manager. */
+    static final String ROIS = "roi-manager";
+
     private static final String INPUT = "input";
     private static final String TITLE = "title";
 
     private final String command;
     private final List<Field> fields;
+    private @Nullable Preview preview;
 
     HostJob(String command) {
         this.command = command;
@@ -55,29 +60,47 @@ final class HostJob implements Monitor {
         return fields;
     }
 
+    /** Runs the job as a person has asked for it, with a preview. */
+    void watch(Map<String, String> given) {
+        try (Preview window = new Preview()) {
+            preview = window;
+            run(given);
+        }
+    }
+
     /** Runs the job to its end, shows what it gave, and returns the worst verdict, if any. */
     String run(Map<String, String> given) {
         Map<String, String> options = new LinkedHashMap<>(given);
-        Map<String, NdArray> arrays = new HashMap<>();
-        options.forEach((name, value) -> {
-            if (Field.named(fields, name).kind() == Field.Kind.ARRAY) { windows(name, value).ifPresent(array -> arrays.put(name, array)); }
-        });
+        Map<String, List<ImagePlus>> windows = new HashMap<>();
+        options.forEach((name, value) ->
+                windows.put(
+                        name,
+                        Field.named(fields, name).kind() == Field.Kind.ARRAY
+                                ? HostArrays.windows(name, value)
+                                : List.of()));
+        windows.values().removeIf(List::isEmpty);
         ImagePlus active = WindowManager.getCurrentImage();
+        Field main = fields.getFirst();
         if (active != null
-                && !options.containsKey(INPUT)
-                && fields.stream().anyMatch(field -> field.name().equals(INPUT))) {
-            options.put(INPUT, active.getTitle());
-            arrays.put(INPUT, HyperstackReader.read(active));
+                && main.kind() == Field.Kind.ARRAY
+                && options.putIfAbsent(main.name(), active.getTitle()) == null) {
+            windows.put(main.name(), List.of(active));
+        }
+        if (command.equals("reconstruct") && windows.containsKey(INPUT)) {
+            useSelection(windows.get(INPUT).getFirst(), options);
         }
         String title =
                 Objects.requireNonNullElseGet(
                         options.remove(TITLE),
-                        () -> defaultTitle(options, arrays.containsKey(INPUT)));
+                        () -> defaultTitle(options, windows.containsKey(INPUT)));
         Presenter.forgetLastJob();
         IJ.resetEscape();
         IJ.showStatus("Phaseless: starting (Esc cancels)");
         try {
-            WorkerClient.Reply reply = WorkerClient.SHARED.run(command, options, arrays, this);
+            WorkerClient.Reply reply =
+                    ROIS.equals(options.get("boxes"))
+                            ? sendWithRois(options, windows)
+                            : send(options, windows);
             Presenter.show(title, reply);
             return reply.summary().get(Message.PROPERTY + "verdict");
         } finally {
@@ -85,35 +108,70 @@ final class HostJob implements Monitor {
         }
     }
 
-    /** The array in one window or in several, unless the value names files. */
-private static Optional<NdArray> windows(String option, String value) {
-    List<Sources.Source> sources = Sources.parse(value, name -> new File(name).exists() || List.of(WindowManager.getImageTitles()).contains(name));
-    List<NdArray> open = sources.stream().map(source -> window(option, source.place())).filter(Objects::nonNull).map(HyperstackReader::read).toList();
-    if (!open.isEmpty() && open.size() < sources.size()) { throw new BadInputException("The %s must be all windows or all files, not some of each.", option); }
-    return open.isEmpty() ? Optional.empty() : Optional.of(NdArray.join(open, sources.stream().map(Object::toString).toList()));
-}
+    private static void useSelection(ImagePlus input, Map<String, String> options) {
+        if ("selection".equals(options.get("background-roi"))) {
+            options.put(
+                    "background-roi",
+                    HostArrays.selection(input)
+                            .orElseThrow(() ->
+                                    new BadInputException(
+                                            "The option 'background_roi' is the selection, but '%s'"
+                                                    + " has none.",
+                                            input.getTitle())));
+        } else {
+            HostArrays.selection(input).ifPresent(box -> options.putIfAbsent("region", box));
+        }
+    }
 
-private static @Nullable ImagePlus window(String option, String value) {
-        int[] ids = Objects.requireNonNullElse(WindowManager.getIDList(), new int[0]);
-        List<ImagePlus> windows =
-                Arrays.stream(ids)
-                        .mapToObj(WindowManager::getImage)
-                        .filter(image -> image != null && image.getTitle().equals(value))
-                        .toList();
-        boolean file = windows.isEmpty() ? new File(value).exists() : new File(value).isFile();
-        if (windows.size() + (file ? 1 : 0) > 1) {
-            throw new BadInputException(
-                    "The %s '%s' is %s; rename the window.",
-                    option,
-                    value,
-                    file ? "both a window's title and a file" : "the title of several windows");
+    private WorkerClient.Reply sendWithRois(
+            Map<String, String> options, Map<String, List<ImagePlus>> windows) {
+        if (!HostArrays.hasRois()) {
+            throw new BadInputException("The option 'boxes' is the ROI Manager, which is empty.");
         }
-        if (windows.isEmpty() && !file) {
-            throw new BadInputException(
-                    "The %s '%s' is neither an open window's title nor a file that exists.",
-                    option, value);
+        try {
+            Path table = HostArrays.boxes();
+            try {
+                options.put("boxes", table.toString());
+                return send(options, windows);
+            } finally {
+                Files.delete(table);
+            }
+        } catch (IOException e) {
+            throw new IllegalStateException("The ROIs cannot be saved: " + e.getMessage() + ".", e);
         }
-        return file ? null : windows.getFirst();
+    }
+
+    /** A virtual stack's time points are read, and solved, one at a time. */
+    private WorkerClient.Reply send(
+            Map<String, String> options, Map<String, List<ImagePlus>> windows) {
+        List<ImagePlus> inputs = windows.getOrDefault(INPUT, List.of());
+        boolean lazy =
+                command.equals("reconstruct")
+                        && inputs.size() == 1
+                        && inputs.getFirst().getStack().isVirtual()
+                        && inputs.getFirst().getNFrames() > 1;
+        if (lazy && options.containsKey("output")) {
+            throw new BadInputException(
+                    "A virtual time series is saved one time point at a time, by Phaseless Batch;"
+                            + " or leave out the option 'output'.");
+        }
+        Map<String, NdArray> arrays = new HashMap<>();
+        windows.forEach((name, open) ->
+                arrays.put(
+                        name,
+                        lazy && name.equals(INPUT)
+                                ? HyperstackReader.read(open.getFirst(), 0)
+                                : HostArrays.read(open)));
+        List<WorkerClient.Reply> replies =
+                new ArrayList<>(
+                        List.of(
+                                WorkerClient.SHARED.run(
+                                        command, options, arrays, this, preview != null)));
+        while (lazy && replies.size() < inputs.getFirst().getNFrames()) {
+            arrays.put(INPUT, HyperstackReader.read(inputs.getFirst(), replies.size()));
+            replies.add(WorkerClient.SHARED.run(command, options, arrays, this, preview != null));
+        }
+        return lazy ? WorkerClient.Reply.overTime(replies) : replies.getFirst();
     }
 
     private String defaultTitle(Map<String, String> options, boolean fromWindow) {
@@ -133,10 +191,13 @@ private static @Nullable ImagePlus window(String option, String value) {
         } else if (IJ.getInstance() == null) {
             System.err.println("Phaseless: " + failure.getMessage());
         } else {
-            // ImageJ renders a message as HTML only if it starts so, which these never do.
+            // ImageJ renders a message as HTML if it starts so, and a batch's starts with a file's
+            // name.
             IJ.error(
                     "Phaseless",
-                    String.valueOf(failure.getMessage()).replaceAll("(.{1,90})(?: |$)", "$1\n"));
+                    String.valueOf(failure.getMessage())
+                            .replaceFirst("^<", " <")
+                            .replaceAll("(.{1,90})(?: |$)", "$1\n"));
         }
         if (inMacro && macro != null) {
             macro.abortMacro();
@@ -147,6 +208,13 @@ private static @Nullable ImagePlus window(String option, String value) {
     public void progress(double fraction, String stage) {
         IJ.showStatus("Phaseless: " + stage + " (Esc cancels)");
         IJ.showProgress(Math.min(fraction, 0.99));
+    }
+
+    @Override
+    public void preview(Supplier<NdArray> picture, double residual) {
+        if (preview != null) {
+            preview.show(picture.get(), residual);
+        }
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Installation {
         command.addAll(
                 List.of(
                         "-cp",
-                        home.resolve("lib") + File.separator + "*",
+                        home.resolve("jars") + File.separator + "*",
                         "org.phaseless.worker.Worker"));
         return command;
     }
@@ -48,7 +48,7 @@ final class Installation {
                         .getOrDefault(property.toUpperCase(Locale.ROOT).replace('.', '_'), ""));
     }
 
-    /** The folder phaseless, beside the plugins folder that holds this jar. */
+    /** The folder lib/phaseless, beside the plugins folder that holds this jar. */
     private static Path home() throws IOException {
         if (!setting("phaseless.home").isEmpty()) {
             return Path.of(setting("phaseless.home"));
@@ -66,12 +66,12 @@ final class Installation {
             throw new IOException(e);
         }
         for (Path folder = jar.getParent(); folder != null; folder = folder.getParent()) {
-            if (Files.isRegularFile(folder.resolve("phaseless/jvm.options"))) {
-                return folder.resolve("phaseless");
+            if (Files.isRegularFile(folder.resolve("lib/phaseless/jvm.options"))) {
+                return folder.resolve("lib/phaseless");
             }
         }
         throw new IOException(
-                "the folder 'phaseless' is missing beside 'plugins'; unpack the whole of"
+                "the folder 'lib/phaseless' is missing beside 'plugins'; unpack the whole of"
                         + " phaseless-fiji.zip into the host's folder");
     }
 
@@ -98,7 +98,12 @@ final class Installation {
             Matcher version =
                     RELEASE.matcher(Files.isRegularFile(release) ? Files.readString(release) : "");
             if (version.find() && Integer.parseInt(version.group(1)) >= JAVA_VERSION) {
-                return candidate.resolve("bin").resolve(program);
+                File java = candidate.resolve("bin").resolve(program).toFile();
+                // An update site, and some programs that unpack zips, do not keep the right to
+                // execute.
+                if (java.canExecute() || java.setExecutable(true)) {
+                    return java.toPath();
+                }
             }
         }
         throw new IOException(

@@ -20,7 +20,7 @@ public final class MenuCommand implements PlugIn {
                 job.run(MacroOptions.parse(job.fields(), Objects.requireNonNullElse(text, "")));
             } else {
                 Map<String, String> options = OptionsDialog.ask(command, job.fields());
-                job.run(options);
+                job.watch(options);
                 MacroOptions.record(job.fields(), options);
             }
         } catch (BadInputException | IllegalStateException e) {

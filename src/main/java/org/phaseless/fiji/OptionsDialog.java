@@ -1,29 +1,27 @@
 package org.phaseless.fiji;
 
-import ij.ImagePlus;
-import ij.WindowManager;
 import java.awt.Component;
+import java.awt.Dimension;
 import java.awt.EventQueue;
 import java.awt.GridBagConstraints;
 import java.awt.GridBagLayout;
 import java.awt.Insets;
 import java.awt.Window;
-import java.io.File;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import javax.swing.JCheckBox;
 import javax.swing.JDialog;
 import javax.swing.JOptionPane;
 import javax.swing.JPanel;
+import javax.swing.JScrollPane;
 import javax.swing.JTextArea;
 import javax.swing.SwingUtilities;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +32,8 @@ import org.phaseless.protocol.Field;
  * made.
  */
 final class OptionsDialog {
-    /** What each command was last given, to start from. Files to write are never carried over. */
-    private static final Map<String, Map<String, String>> LAST = new ConcurrentHashMap<>();
+    private static final int TALLEST = 480;
+    private static final String[] BUTTONS = {"OK", "Cancel", "Help"};
 
     private final List<Field> fields;
     private final List<FieldRow> rows = new ArrayList<>();
@@ -43,21 +41,22 @@ final class OptionsDialog {
     private final JTextArea help = new JTextArea(4, 0);
     private final JCheckBox advanced = new JCheckBox("Advanced");
 
-    private OptionsDialog(List<Field> fields, Map<String, String> last) {
+    private final JPanel extra = new JPanel(new GridBagLayout());
+    private final JScrollPane scroller = new JScrollPane(extra);
+
+    private OptionsDialog(List<Field> fields, DialogMemory memory) {
         this.fields = fields;
-        Map<String, String> guessed = guesses(fields);
-        JPanel extra = new JPanel(new GridBagLayout());
-        for (Field field : fields) {
-            String remembered =
-                    isWorthKeeping(field, last.get(field.name())) ? last.get(field.name()) : null;
-            String initial =
-                    guessed.getOrDefault(
-                            field.name(), Objects.requireNonNullElse(remembered, field.initial()));
-            rows.add(new FieldRow(field, initial, this::refresh, help::setText));
-            advanced.setSelected(
-                    advanced.isSelected()
-                            || (field.advanced() && !initial.equals(field.initial())));
-        }
+        fields.forEach(field ->
+                rows.add(new FieldRow(field, memory.initial(field), this::refresh, help::setText)));
+        // A remembered value is never left where it cannot be seen.
+        advanced.setSelected(
+                rows.stream()
+                        .anyMatch(row ->
+                                applies(row)
+                                        && row.field().advanced()
+                                        && !row.value().equals(row.field().initial())));
+        scroller.setBorder(null);
+        scroller.getVerticalScrollBar().setUnitIncrement(16);
         layOut(panel, rows.stream().filter(row -> !row.field().advanced()).toList());
         layOut(extra, rows.stream().filter(row -> row.field().advanced()).toList());
         advanced.addActionListener(event -> refresh());
@@ -66,7 +65,7 @@ final class OptionsDialog {
         beside.gridheight = fields.size() + 2;
         beside.anchor = GridBagConstraints.NORTHWEST;
         beside.insets = new Insets(0, 0, 0, 0);
-        panel.add(extra, beside);
+        panel.add(scroller, beside);
         help.setLineWrap(true);
         help.setWrapStyleWord(true);
         help.setEditable(false);
@@ -85,19 +84,15 @@ final class OptionsDialog {
         AtomicReference<@Nullable Map<String, String>> answer = new AtomicReference<>();
         Runnable show =
                 () -> {
-                    OptionsDialog dialog =
-                            new OptionsDialog(fields, LAST.getOrDefault(command, Map.of()));
-                    String title =
+                    DialogMemory memory = new DialogMemory(command, fields);
+                    OptionsDialog dialog = new OptionsDialog(fields, memory);
+                    if (dialog.confirm(
                             "Phaseless "
                                     + command.substring(0, 1).toUpperCase(Locale.ROOT)
-                                    + command.substring(1);
-                    if (JOptionPane.showConfirmDialog(
-                                    null,
-                                    dialog.panel,
-                                    title,
-                                    JOptionPane.OK_CANCEL_OPTION,
-                                    JOptionPane.PLAIN_MESSAGE)
-                            == JOptionPane.OK_OPTION) {
+                                    + command.substring(1))) {
+                        dialog.rows.stream()
+                                .filter(dialog::applies)
+                                .forEach(row -> memory.remember(row.field(), row.value()));
                         answer.set(dialog.options());
                     }
                 };
@@ -116,45 +111,47 @@ final class OptionsDialog {
         if (options == null) {
             throw new CancellationException();
         }
-        LAST.put(command, options);
+
         return options;
     }
 
-    private static boolean isWorthKeeping(Field field, @Nullable String value) {
-        return value != null
-                && switch (field.kind()) {
-                    case ARRAY -> WindowManager.getImage(value) != null || new File(value).isFile();
-                    case FILE -> false;
-                    default ->
-                            field.owner().isEmpty()
-                                    ? !field.name().equals("overwrite")
-                                    : !field.advanced();
-                };
-    }
-
-    /**
-     * The active image as input, and a window that was opened with it, such as NAME-masks, as its
-     * operator.
-     */
-    private static Map<String, String> guesses(List<Field> fields) {
-        Map<String, String> guessed = new HashMap<>();
-        ImagePlus active = WindowManager.getCurrentImage();
-        if (active != null) {
-            guessed.put("input", active.getTitle());
-            for (Field field : fields) {
-                String sibling =
-                        active.getTitle()
-                                .replaceFirst("-measurements(-\\d+)?$", "-" + field.name() + "$1");
-                if (field.kind() == Field.Kind.ARRAY
-                        && !field.owner().isEmpty()
-                        && !sibling.equals(active.getTitle())
-                        && WindowManager.getImage(sibling) != null) {
-                    guessed.put(field.name(), sibling);
-                    guessed.put(field.owner(), field.ownerValue());
-                }
+    private boolean confirm(String title) {
+        while (true) {
+            int button =
+                    JOptionPane.showOptionDialog(
+                            null,
+                            panel,
+                            title,
+                            JOptionPane.DEFAULT_OPTION,
+                            JOptionPane.PLAIN_MESSAGE,
+                            null,
+                            BUTTONS,
+                            BUTTONS[0]);
+            if (button != 2) {
+                return button == 0;
             }
+            JTextArea text =
+                    new JTextArea(
+                            rows.stream()
+                                            .filter(this::applies)
+                                            .sorted(
+                                                    Comparator.comparing(
+                                                            row -> row.field().advanced()))
+                                            .map(row ->
+                                                    row.field().key()
+                                                            + "\n    "
+                                                            + row.field().help()
+                                                            + ".\n\n")
+                                            .collect(Collectors.joining())
+                                    + "The manual is in lib/phaseless/docs, in ImageJ's folder.",
+                            26,
+                            64);
+            text.setLineWrap(true);
+            text.setWrapStyleWord(true);
+            text.setEditable(false);
+            JOptionPane.showMessageDialog(
+                    null, new JScrollPane(text), title + ": Help", JOptionPane.PLAIN_MESSAGE);
         }
-        return guessed;
     }
 
     private static void layOut(JPanel panel, List<FieldRow> rows) {
@@ -176,11 +173,18 @@ final class OptionsDialog {
     }
 
     /** Where an instrument has its own field for a general option, that one is shown. */
-private boolean applies(FieldRow row) {
-    return isChosen(row) && !(row.field().owner().isEmpty() && rows.stream().anyMatch(other -> !other.field().owner().isEmpty() && other.field().name().equals(row.field().name()) && isChosen(other)));
-}
+    private boolean applies(FieldRow row) {
+        return isChosen(row)
+                && !(row.field().owner().isEmpty()
+                        && rows.stream()
+                                .anyMatch(other ->
+                                        !other.field().owner().isEmpty()
+                                                && other.field().name().equals(row.field().name())
+                                                && isChosen(other)));
+    }
 
-private boolean isChosen(FieldRow row) { return row.field()
+    private boolean isChosen(FieldRow row) {
+        return row.field()
                 .applies(owner -> rows.get(fields.indexOf(Field.named(fields, owner))).value());
     }
 
@@ -192,6 +196,11 @@ private boolean isChosen(FieldRow row) { return row.field()
                                     applies(row)
                                             && (advanced.isSelected() || !row.field().advanced())));
         }
+        scroller.setVisible(advanced.isSelected());
+        scroller.setPreferredSize(
+                new Dimension(
+                        extra.getPreferredSize().width + 24,
+                        Math.min(TALLEST, extra.getPreferredSize().height)));
         Window window = SwingUtilities.getWindowAncestor(panel);
         if (window instanceof JDialog dialog) {
             // JOptionPane fixes its dialog's size.

@@ -1,5 +1,4 @@
 package org.phaseless.fiji;
-import org.phaseless.image.Plots;
 
 import ij.IJ;
 import ij.ImagePlus;
@@ -15,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.phaseless.image.Hyperstacks;
 import org.phaseless.image.NdArray;
+import org.phaseless.image.Plots;
 import org.phaseless.protocol.Message;
 
 /** Shows a job's images as ordinary windows, and its verdicts in a table of their own. */
@@ -47,12 +47,15 @@ final class Presenter {
         // The main image opens last, so that it is left active.
         for (Map.Entry<String, NdArray> entry : List.copyOf(reply.images().entrySet()).reversed()) {
             String name = WindowManager.makeUniqueName(title + "-" + entry.getKey());
-if (Plots.isPlot(entry.getValue())) {
-    // A macro that closes what it has opened would not expect a window that only some data give.
-    if (!IJ.isMacro() && !GraphicsEnvironment.isHeadless()) { settle(Plots.draw(name, entry.getValue()).show().getImagePlus()); }
-    continue;
-}
-ImagePlus image = Hyperstacks.of(name, entry.getValue());
+            if (Plots.isPlot(entry.getValue())) {
+                // A macro that closes what it has opened would not expect a window that only some
+                // data give.
+                if (!IJ.isMacro() && !GraphicsEnvironment.isHeadless()) {
+                    settle(Plots.draw(name, entry.getValue()).show().getImagePlus());
+                }
+                continue;
+            }
+            ImagePlus image = Hyperstacks.of(name, entry.getValue());
             properties.forEach((key, value) -> image.setProp(PREFIX + key, value));
             if (!properties.isEmpty()) {
                 image.setProperty("Info", reply.summary().get("report"));

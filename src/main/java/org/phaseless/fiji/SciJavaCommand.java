@@ -1,5 +1,4 @@
 package org.phaseless.fiji;
-import org.phaseless.image.Plots;
 
 import ij.ImagePlus;
 import java.util.HashMap;
@@ -16,6 +15,7 @@ import org.phaseless.image.CalibratedImage;
 import org.phaseless.image.HyperstackReader;
 import org.phaseless.image.Hyperstacks;
 import org.phaseless.image.NdArray;
+import org.phaseless.image.Plots;
 import org.phaseless.protocol.Field;
 import org.phaseless.protocol.Message;
 import org.phaseless.protocol.StoredSchema;
@@ -65,7 +65,7 @@ public abstract class SciJavaCommand implements Command, Cancelable {
             }
         }
         try {
-            publish(WorkerClient.SHARED.run(command, options, arrays, new StatusMonitor()));
+            publish(WorkerClient.SHARED.run(command, options, arrays, new StatusMonitor(), false));
         } catch (CancellationException e) {
             cancel("Phaseless was cancelled.");
         }
@@ -85,7 +85,9 @@ public abstract class SciJavaCommand implements Command, Cancelable {
 
     private void publish(WorkerClient.Reply reply) {
         // An output cannot have an option's name.
-        reply.images().values().removeIf(Plots::isPlot); reply.images().forEach((name, array) ->
+        reply.images().values().removeIf(Plots::isPlot);
+        reply.images()
+                .forEach((name, array) ->
                         set(
                                 fields.stream().anyMatch(field -> field.name().equals(name))
                                         ? name + "Image"

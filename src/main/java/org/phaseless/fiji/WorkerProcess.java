@@ -26,6 +26,7 @@ final class WorkerProcess {
     static WorkerProcess start() throws IOException {
         ProcessBuilder builder = new ProcessBuilder(Installation.workerCommand());
         builder.environment().putIfAbsent("TF_CPP_MIN_LOG_LEVEL", "2");
+        builder.environment().putIfAbsent("TF_ENABLE_ONEDNN_OPTS", "1");
         builder.environment().putIfAbsent("NVIDIA_TF32_OVERRIDE", "0");
         WorkerProcess worker = new WorkerProcess(builder.start());
         Thread errors =

@@ -58,5 +58,7 @@ public record Axis(String name, int size, double step, String unit) {
         return unit.startsWith("1/");
     }
 
-public Axis sized(int newSize) { return new Axis(name, newSize, step, unit); }
+    public Axis sized(int newSize) {
+        return new Axis(name, newSize, step, unit);
+    }
 }

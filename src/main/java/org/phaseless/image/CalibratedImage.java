@@ -1,9 +1,8 @@
 package org.phaseless.image;
-import java.util.Map;
-import net.imglib2.type.numeric.IntegerType;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import net.imglib2.AbstractWrappedInterval;
 import net.imglib2.Cursor;
 import net.imglib2.Interval;
@@ -11,6 +10,7 @@ import net.imglib2.RandomAccess;
 import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.array.ArrayImgs;
 import net.imglib2.type.numeric.ComplexType;
+import net.imglib2.type.numeric.IntegerType;
 import net.imglib2.type.numeric.RealType;
 import net.imglib2.type.numeric.complex.ComplexFloatType;
 import net.imglib2.type.numeric.real.FloatType;
@@ -83,7 +83,13 @@ public final class CalibratedImage<T extends ComplexType<T>>
                 imaginary[i] = pixel.getImaginaryFloat();
             }
         }
-        return new NdArray(axes.reversed(), real, imaginary, image.getType() instanceof IntegerType<?> integer && integer.getBitsPerPixel() > 1 ? new Details((float) integer.getMaxValue(), "", Map.of()) : Details.NONE);
+        return new NdArray(
+                axes.reversed(),
+                real,
+                imaginary,
+                image.getType() instanceof IntegerType<?> integer && integer.getBitsPerPixel() > 1
+                        ? new Details((float) integer.getMaxValue(), "", Map.of())
+                        : Details.NONE);
     }
 
     private static int[] sizes(Interval image) {

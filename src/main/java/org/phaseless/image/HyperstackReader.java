@@ -16,6 +16,27 @@ import java.util.stream.IntStream;
 public final class HyperstackReader {
     private HyperstackReader() {}
 
+    /**
+     * The length of an image's first axis, if that is its time points or, without those, its
+     * slices.
+     */
+    public static int seriesLength(ImagePlus image) {
+        return image.getNFrames() > 1 ? image.getNFrames() : image.getNSlices();
+    }
+
+    /** Reads only one index of that axis. */
+    public static NdArray read(ImagePlus image, int index) {
+        int planes = image.getStackSize() / seriesLength(image);
+        ImageStack part = new ImageStack(image.getWidth(), image.getHeight());
+        for (int n = index * planes + 1; n <= (index + 1) * planes; n++) {
+            part.addSlice(image.getStack().getSliceLabel(n), image.getStack().getProcessor(n));
+        }
+        ImagePlus one = new ImagePlus("", part);
+        one.setDimensions(image.getNChannels(), planes / image.getNChannels(), 1);
+        one.setCalibration(image.getCalibration());
+        return read(one);
+    }
+
     public static NdArray read(ImagePlus image) {
         ImageStack stack = image.getStack();
         Calibration calibration = image.getCalibration();
@@ -67,8 +88,19 @@ public final class HyperstackReader {
         if (complex) {
             toCartesian(real.array(), imaginary.array());
         }
-        NdArray array = new NdArray(axes, real.array(), complex ? imaginary.array() : null, image.getBitDepth() == 32 || (calibration.calibrated() && !calibration.isSigned16Bit()) ? Details.NONE : Details.ofIntegers(rgb ? 8 : image.getBitDepth(), calibration.isSigned16Bit()));
+        NdArray array =
+                new NdArray(axes, real.array(), complex ? imaginary.array() : null, details(image));
         return colour ? array.moveAxis(axes.size() - 3, axes.size() - 1) : array;
+    }
+
+    private static Details details(ImagePlus image) {
+        Calibration calibration = image.getCalibration();
+        return image.getBitDepth() == 32
+                        || (calibration.calibrated() && !calibration.isSigned16Bit())
+                ? Details.NONE
+                : Details.ofIntegers(
+                        image.getBitDepth() == 24 ? 8 : image.getBitDepth(),
+                        calibration.isSigned16Bit());
     }
 
     private static Axis axis(String name, int size, double step, String unit) {

@@ -1,19 +1,19 @@
 package org.phaseless.image;
-import ij.process.ColorProcessor;
-import ij.process.ImageProcessor;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 import ij.CompositeImage;
 import ij.IJ;
 import ij.ImagePlus;
 import ij.ImageStack;
 import ij.measure.Calibration;
+import ij.process.ColorProcessor;
 import ij.process.FloatProcessor;
+import ij.process.ImageProcessor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows an array as a calibrated ImageJ hyperstack. A complex array has the channels amplitude and
@@ -35,9 +35,16 @@ public final class Hyperstacks {
         Axis x = axes.isEmpty() ? new Axis(Axis.X, 1) : axes.removeLast();
         Axis y = axes.isEmpty() ? new Axis(Axis.Y, 1) : axes.removeLast();
         NdArray phase = array.details().companions().get(Details.PHASE);
-String unit = phase != null ? phase.details().unit() : array.details().unit();
-// Only radians can be read back as a complex number, so any other unit gets another label.
-List<String> labels = colour ? COLOURS : !array.isComplex() ? List.of() : phase == null || unit.equals(Details.RADIANS) ? COMPLEX : List.of(COMPLEX.getFirst(), "phase in " + unit);
+        String unit = phase != null ? phase.details().unit() : array.details().unit();
+        // Only radians can be read back as a complex number, so any other unit gets another label.
+        List<String> labels =
+                colour
+                        ? COLOURS
+                        : !array.isComplex()
+                                ? List.of()
+                                : phase == null || unit.equals(Details.RADIANS)
+                                        ? COMPLEX
+                                        : List.of(COMPLEX.getFirst(), "phase in " + unit);
         if (colour) {
             axes.removeLast();
         }
@@ -50,8 +57,10 @@ List<String> labels = colour ? COLOURS : !array.isComplex() ? List.of() : phase 
         image.setDimensions(stack.size() / z.size() / time.size(), z.size(), time.size());
         image.setOpenAsHyperStack(image.getNDimensions() > 3);
         calibrate(image.getCalibration(), x, y, z, time);
-        if (!unit.isEmpty()) { image.getCalibration().setValueUnit(unit); }
-if (image.getNChannels() == 1) {
+        if (!unit.isEmpty()) {
+            image.getCalibration().setValueUnit(unit);
+        }
+        if (image.getNChannels() == 1) {
             return image;
         }
         CompositeImage composite = new CompositeImage(image, colour ? IJ.COMPOSITE : IJ.GRAYSCALE);
@@ -83,11 +92,14 @@ if (image.getNChannels() == 1) {
 
     private static ImageStack stack(NdArray planes, int width, int height, List<String> labels) {
         ImageStack stack = new ImageStack(width, height);
-        int pixels = width * height; NdArray phase = planes.details().companions().get(Details.PHASE);
+        int pixels = width * height;
+        NdArray phase = planes.details().companions().get(Details.PHASE);
         for (int i = 0; i < planes.real().length / pixels; i++) {
             float[] plane = planes.vector(i, pixels);
             for (float[] channel :
-                    planes.isComplex() ? polar(plane, width, phase == null ? null : phase.vector(i, pixels)) : new float[][] {plane}) {
+                    planes.isComplex()
+                            ? polar(plane, width, phase == null ? null : phase.vector(i, pixels))
+                            : new float[][] {plane}) {
                 stack.addSlice(
                         labels.isEmpty() ? null : labels.get(stack.size() % labels.size()),
                         new FloatProcessor(width, height, channel));
@@ -97,10 +109,24 @@ if (image.getNChannels() == 1) {
     }
 
     private static float[][] polar(float[] plane, int width, float @Nullable [] phase) {
-int pixels = plane.length / 2;
-float[] amplitude = new float[pixels];
-for (int i = 0; i < pixels; i++) { amplitude[i] = (float) Math.sqrt((double) plane[i] * plane[i] + (double) plane[pixels + i] * plane[pixels + i]); }
-return new float[][] {amplitude, phase != null ? phase : PhaseUnwrapper.of(Arrays.copyOf(plane, pixels), Arrays.copyOfRange(plane, pixels, 2 * pixels), width)};
+        int pixels = plane.length / 2;
+        float[] amplitude = new float[pixels];
+        for (int i = 0; i < pixels; i++) {
+            amplitude[i] =
+                    (float)
+                            Math.sqrt(
+                                    (double) plane[i] * plane[i]
+                                            + (double) plane[pixels + i] * plane[pixels + i]);
+        }
+        return new float[][] {
+            amplitude,
+            phase != null
+                    ? phase
+                    : PhaseUnwrapper.of(
+                            Arrays.copyOf(plane, pixels),
+                            Arrays.copyOfRange(plane, pixels, 2 * pixels),
+                            width)
+        };
     }
 
     private static void calibrate(Calibration calibration, Axis x, Axis y, Axis z, Axis time) {
@@ -122,18 +148,35 @@ return new float[][] {amplitude, phase != null ? phase : PhaseUnwrapper.of(Array
         }
     }
 
-/** The first image of an array in 8 bits, from its least to its largest value. Of a complex one, its phase. */
-public static ImageProcessor picture(NdArray array) {
-    ImageStack planes = of("", array).getStack();
-    ImageProcessor first = planes.getProcessor(array.isComplex() ? 2 : 1);
-    first.resetMinAndMax();
-    if (!array.isColour() || planes.size() < 3) { return first.convertToByte(true); }
-    ColorProcessor colour = new ColorProcessor(first.getWidth(), first.getHeight());
-    for (int channel = 1; channel <= 3; channel++) {
-        ImageProcessor plane = planes.getProcessor(channel);
-        plane.setMinAndMax(first.getMin(), first.getMax());
-        colour.setChannel(channel, plane.convertToByteProcessor(true));
+    /**
+     * The first image of an array in 8 bits, from its least to its largest value. Of a complex one,
+     * its phase.
+     */
+    public static ImageProcessor picture(NdArray array) {
+        ImageStack planes = of("", array).getStack();
+        ImageProcessor first = planes.getProcessor(array.isComplex() ? 2 : 1);
+        first.resetMinAndMax();
+        if (!array.isColour() || planes.size() < 3) {
+            return first.convertToByte(true);
+        }
+        ColorProcessor colour = new ColorProcessor(first.getWidth(), first.getHeight());
+        for (int channel = 1; channel <= 3; channel++) {
+            ImageProcessor plane = planes.getProcessor(channel);
+            plane.setMinAndMax(first.getMin(), first.getMax());
+            colour.setChannel(channel, plane.convertToByteProcessor(true));
+        }
+        return colour;
     }
-    return colour;
-}
+
+    /** That picture, no larger than so many pixels on a side. */
+    public static ImageProcessor thumbnail(NdArray array, int side) {
+        ImageProcessor picture = picture(array);
+        double factor =
+                Math.min(1, (double) side / Math.max(picture.getWidth(), picture.getHeight()));
+        picture.setInterpolationMethod(ImageProcessor.BILINEAR);
+        return picture.resize(
+                Math.max(1, (int) (factor * picture.getWidth())),
+                Math.max(1, (int) (factor * picture.getHeight())),
+                true);
+    }
 }

@@ -1,11 +1,13 @@
 package org.phaseless.image;
-import java.util.Map;
-import java.util.stream.Stream;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 
@@ -14,7 +16,9 @@ import org.phaseless.BadInputException;
  *
  * @param imaginary null for a real array
  */
-public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginary, Details details) { /** The most values in one array, such that both parts of a complex one fit a Java array. */
+public record NdArray(
+        List<Axis> axes, float[] real, float @Nullable [] imaginary, Details details) {
+    /** The most values in one array, such that both parts of a complex one fit a Java array. */
     public static final int LIMIT = 1_000_000_000;
 
     public NdArray {
@@ -25,26 +29,57 @@ public record NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginar
         }
     }
 
-    public NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginary) { this(axes, real, imaginary, Details.NONE); }
-
-/** One array as it is, or several of one shape along a new axis. The names are for a message. */
-public static NdArray join(List<NdArray> parts, List<String> names) {
-    NdArray first = parts.getFirst();
-    for (int i = 1; i < parts.size(); i++) {
-        if (!Arrays.equals(parts.get(i).shape(), first.shape()) || parts.get(i).isComplex() != first.isComplex() || parts.get(i).details.ceiling() != first.details.ceiling()) {
-            throw new BadInputException("'%s' (%s) differs in shape or type from '%s' (%s), so they cannot be stacked.", names.get(i), describe(parts.get(i).shape()), names.getFirst(), describe(first.shape()));
-        }
+    public NdArray(List<Axis> axes, float[] real, float @Nullable [] imaginary) {
+        this(axes, real, imaginary, Details.NONE);
     }
-    Axis along = new Axis(first.axes.stream().anyMatch(axis -> axis.name().equals(Axis.Z)) ? "" : Axis.Z, parts.size());
-    return parts.size() == 1 ? first : stack(Stream.concat(Stream.of(along), first.axes.stream()).toList(), parts.stream().map(part -> part.isComplex() ? part.vector(0, part.real.length) : part.real).toList()).with(new Details(first.details.ceiling(), "", Map.of()));
-}
 
-public NdArray with(Details others) { return new NdArray(axes, real, imaginary, others); }
+    /**
+     * One array as it is, or several of one shape along a new axis. The names are for a message.
+     */
+    public static NdArray join(List<NdArray> parts, List<String> names) {
+        NdArray first = parts.getFirst();
+        for (int i = 1; i < parts.size(); i++) {
+            if (!Arrays.equals(parts.get(i).shape(), first.shape())
+                    || parts.get(i).isComplex() != first.isComplex()
+                    || parts.get(i).details.ceiling() != first.details.ceiling()) {
+                throw new BadInputException(
+                        "'%s' (%s) differs in shape or type from '%s' (%s), so they cannot be"
+                                + " stacked.",
+                        names.get(i),
+                        describe(parts.get(i).shape()),
+                        names.getFirst(),
+                        describe(first.shape()));
+            }
+        }
+        Axis along =
+                new Axis(
+                        first.axes.stream().anyMatch(axis -> axis.name().equals(Axis.Z))
+                                ? ""
+                                : Axis.Z,
+                        parts.size());
+        return parts.size() == 1
+                ? first
+                : stack(
+                                Stream.concat(Stream.of(along), first.axes.stream()).toList(),
+                                parts.stream()
+                                        .map(part ->
+                                                part.isComplex()
+                                                        ? part.vector(0, part.real.length)
+                                                        : part.real)
+                                        .toList())
+                        .with(new Details(first.details.ceiling(), "", Map.of()));
+    }
 
-/** The array with its axes in the opposite order. */
-public NdArray transposed() { return permute(IntStream.range(0, rank()).map(i -> rank() - 1 - i).toArray()); }
+    public NdArray with(Details others) {
+        return new NdArray(axes, real, imaginary, others);
+    }
 
-public static NdArray of(float[] real, int... shape) {
+    /** The array with its axes in the opposite order. */
+    public NdArray transposed() {
+        return permute(IntStream.range(0, rank()).map(i -> rank() - 1 - i).toArray());
+    }
+
+    public static NdArray of(float[] real, int... shape) {
         return new NdArray(unnamed(shape), real, null);
     }
 
@@ -131,7 +166,8 @@ public static NdArray of(float[] real, int... shape) {
         return new NdArray(
                 Arrays.stream(order).mapToObj(axes::get).toList(),
                 permute(real, order),
-                imaginary == null ? null : permute(imaginary, order), details);
+                imaginary == null ? null : permute(imaginary, order),
+                details);
     }
 
     private float[] permute(float[] values, int[] order) {
@@ -157,6 +193,47 @@ public static NdArray of(float[] real, int... shape) {
         return moved;
     }
 
-/** Whether the last axes have this shape. */
-public boolean endsIn(int... shape) { return rank() >= shape.length && Arrays.equals(shape(), rank() - shape.length, rank(), shape, 0, shape.length); }
+    /** Whether the last axes have this shape. */
+    public boolean endsIn(int... shape) {
+        return rank() >= shape.length
+                && Arrays.equals(shape(), rank() - shape.length, rank(), shape, 0, shape.length);
+    }
+
+    /** A rectangle of the last two axes, and the same of each companion that has those. */
+    public NdArray cropped(int row, int column, int height, int width) {
+        if (rank() < 2
+                || row + height > shape()[rank() - 2]
+                || column + width > shape()[rank() - 1]) {
+            throw new BadInputException(
+                    "An array of %s does not hold the region.", describe(shape()));
+        }
+        int rows = shape()[rank() - 2];
+        int columns = shape()[rank() - 1];
+        UnaryOperator<float[]> cut =
+                values -> {
+                    float[] part = new float[values.length / (rows * columns) * height * width];
+                    for (int line = 0; line < part.length / width; line++) {
+                        System.arraycopy(
+                                values,
+                                (line / height * rows + row + line % height) * columns + column,
+                                part,
+                                line * width,
+                                width);
+                    }
+                    return part;
+                };
+        Map<String, NdArray> companions = new LinkedHashMap<>(details.companions());
+        companions.replaceAll((name, other) ->
+                other.endsIn(rows, columns) ? other.cropped(row, column, height, width) : other);
+        return new NdArray(
+                Stream.concat(
+                                axes.stream().limit(rank() - 2),
+                                Stream.of(
+                                        axes.get(rank() - 2).sized(height),
+                                        axes.getLast().sized(width)))
+                        .toList(),
+                cut.apply(real),
+                imaginary == null ? null : cut.apply(imaginary),
+                new Details(details.ceiling(), details.unit(), companions));
+    }
 }

@@ -27,22 +27,24 @@ public final class PhaseUnwrapper {
     }
 
     /** The unwrapped phase of a complex image, in radians. */
-public static float[] of(float[] re, float[] im, int width) {
-    float[] amplitude = new float[re.length];
-    float[] phase = new float[re.length];
-    boolean wraps = false;
-    for (int i = 0; i < re.length; i++) {
-        amplitude[i] = (float) Math.sqrt((double) re[i] * re[i] + (double) im[i] * im[i]);
-        phase[i] = amplitude[i] == 0 ? 0 : (float) Math.atan2(im[i], re[i]);
-        wraps |= (i % width > 0 && Math.abs(phase[i] - phase[i - 1]) > Math.PI) || (i >= width && Math.abs(phase[i] - phase[i - width]) > Math.PI);
+    public static float[] of(float[] re, float[] im, int width) {
+        float[] amplitude = new float[re.length];
+        float[] phase = new float[re.length];
+        boolean wraps = false;
+        for (int i = 0; i < re.length; i++) {
+            amplitude[i] = (float) Math.sqrt((double) re[i] * re[i] + (double) im[i] * im[i]);
+            phase[i] = amplitude[i] == 0 ? 0 : (float) Math.atan2(im[i], re[i]);
+            wraps |=
+                    (i % width > 0 && Math.abs(phase[i] - phase[i - 1]) > Math.PI)
+                            || (i >= width && Math.abs(phase[i] - phase[i - width]) > Math.PI);
+        }
+        if (wraps) {
+            unwrap(phase, amplitude, width);
+        }
+        return phase;
     }
-    if (wraps) {
-        unwrap(phase, amplitude, width);
-    }
-    return phase;
-}
 
-private static void unwrap(float[] phase, float[] amplitude, int width) {
+    private static void unwrap(float[] phase, float[] amplitude, int width) {
         PhaseUnwrapper forest = new PhaseUnwrapper(phase);
         // Each edge is its cost, as float bits that sort like integers, above its pixel and
         // direction.
@@ -51,7 +53,10 @@ private static void unwrap(float[] phase, float[] amplitude, int width) {
         for (int edge = 0; edge < edges.length; edge++) {
             int a = edge / 2;
             int b = neighbour(edge, width);
-            if (b < phase.length && (edge % 2 == 1 || b % width != 0) && amplitude[a] > 0 && amplitude[b] > 0) {
+            if (b < phase.length
+                    && (edge % 2 == 1 || b % width != 0)
+                    && amplitude[a] > 0
+                    && amplitude[b] > 0) {
                 double jump = Math.abs(phase[a] - phase[b]);
                 float cost =
                         (float)
@@ -100,9 +105,20 @@ private static void unwrap(float[] phase, float[] amplitude, int width) {
 
     /** Adds the turns, less their mean over each lit island, so that it stays near zero. */
     private void apply() {
-        long[] sums = new long[phase.length]; int[] counts = new int[phase.length];
-for (int pixel = 0; pixel < phase.length; pixel++) { counts[root(pixel)]++; sums[parent[pixel]] += turns[pixel]; }
-for (int pixel = 0; pixel < phase.length; pixel++) { phase[pixel] += (float) (TURN * (turns[pixel] - Math.rint((double) sums[parent[pixel]] / counts[parent[pixel]])));
+        long[] sums = new long[phase.length];
+        int[] counts = new int[phase.length];
+        for (int pixel = 0; pixel < phase.length; pixel++) {
+            counts[root(pixel)]++;
+            sums[parent[pixel]] += turns[pixel];
+        }
+        for (int pixel = 0; pixel < phase.length; pixel++) {
+            phase[pixel] +=
+                    (float)
+                            (TURN
+                                    * (turns[pixel]
+                                            - Math.rint(
+                                                    (double) sums[parent[pixel]]
+                                                            / counts[parent[pixel]])));
         }
     }
 }

@@ -1,5 +1,4 @@
 package org.phaseless.instrument;
-import org.phaseless.math.Grid;
 
 import java.util.Arrays;
 import java.util.List;
@@ -7,6 +6,7 @@ import java.util.Optional;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 import org.phaseless.math.Fft2;
+import org.phaseless.math.Grid;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Vectors;
 

@@ -25,11 +25,19 @@ public record CodedSetup(
                 @Nullable NdArray masks,
         @Option(help = "How many masks are drawn", initial = "6", min = 1, only = "simulate")
                 int patterns,
-        @Option(help = "Where a pattern has zero frequency. Behind masks the light does not tell, so auto is the centre", initial = "centre", advanced = true)
+        @Option(
+                        help =
+                                "Where a pattern has zero frequency. Behind masks the light does"
+                                        + " not tell, so auto is the centre",
+                        initial = "centre",
+                        advanced = true)
                 ZeroFrequency zeroFrequency)
         implements InstrumentSetup {
 
-    @Override public Instrument build(Scene scene) { List<Axis> object = scene.object(); boolean complexObject = scene.complexObject();
+    @Override
+    public Instrument build(Scene scene) {
+        List<Axis> object = scene.object();
+        boolean complexObject = scene.complexObject();
         NdArray given = Operators.checked("masks", masks);
         if (given.rank() < 2 || given.rank() > 3 || given.isColour()) {
             throw new BadInputException(

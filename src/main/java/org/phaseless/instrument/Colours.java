@@ -1,30 +1,53 @@
 package org.phaseless.instrument;
+
 import java.util.Arrays;
-import org.phaseless.image.Axis;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.phaseless.image.Axis;
 import org.phaseless.math.Vectors;
 
-/** An instrument for grey images that measures each colour of an object by itself, one after the other. */
+/**
+ * An instrument for grey images that measures each colour of an object by itself, one after the
+ * other.
+ */
 public record Colours(Instrument grey, int count) implements Instrument {
     @Override
-    public List<Axis> objectAxes() { return Stream.concat(grey.objectAxes().stream(), Stream.of(new Axis(count == 3 ? Axis.COLOUR : "", count))).toList(); }
+    public List<Axis> objectAxes() {
+        return Stream.concat(
+                        grey.objectAxes().stream(),
+                        Stream.of(new Axis(count == 3 ? Axis.COLOUR : "", count)))
+                .toList();
+    }
 
     @Override
     public List<Axis> measurementAxes() {
         List<Axis> own = grey.measurementAxes();
-        return Stream.concat(Stream.of(new Axis("", count)), own.stream().skip(own.getFirst().size() == 1 && grey instanceof OpticalInstrument ? 1 : 0)).toList();
+        return Stream.concat(
+                        Stream.of(new Axis("", count)),
+                        own.stream()
+                                .skip(
+                                        own.getFirst().size() == 1
+                                                        && grey instanceof OpticalInstrument
+                                                ? 1
+                                                : 0))
+                .toList();
     }
 
     @Override
-    public boolean hasComplexObject() { return grey.hasComplexObject(); }
+    public boolean hasComplexObject() {
+        return grey.hasComplexObject();
+    }
 
     @Override
-    public boolean hasComplexField() { return grey.hasComplexField(); }
+    public boolean hasComplexField() {
+        return grey.hasComplexField();
+    }
 
     @Override
-    public int blockSize() { return grey.blockSize(); }
+    public int blockSize() {
+        return grey.blockSize();
+    }
 
     @Override
     public Blocks newBlocks() {
@@ -53,7 +76,15 @@ public record Colours(Instrument grey, int count) implements Instrument {
 
     @Override
     public float[] exposure(float[] weights) {
-        List<float[]> each = IntStream.range(0, count).mapToObj(colour -> grey.exposure(Arrays.copyOfRange(weights, colour * grey.measurements(), (colour + 1) * grey.measurements()))).toList();
+        List<float[]> each =
+                IntStream.range(0, count)
+                        .mapToObj(colour ->
+                                grey.exposure(
+                                        Arrays.copyOfRange(
+                                                weights,
+                                                colour * grey.measurements(),
+                                                (colour + 1) * grey.measurements())))
+                        .toList();
         return Vectors.of(pixels(), i -> each.get(i % count)[i / count]);
     }
 }

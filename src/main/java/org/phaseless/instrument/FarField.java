@@ -1,10 +1,13 @@
 package org.phaseless.instrument;
-import org.phaseless.math.Grid;
+
 import java.util.List;
+import org.phaseless.math.Grid;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 
-/** One diffraction pattern: the unitary FFT of the object, padded with zeros to the pattern's size. */
+/**
+ * One diffraction pattern: the unitary FFT of the object, padded with zeros to the pattern's size.
+ */
 public final class FarField extends Optics {
     private final boolean centred;
     private final Plane field;
@@ -26,9 +29,13 @@ public final class FarField extends Optics {
         return List.of();
     }
 
-    @Override public double emptyField() { return 0; }
+    @Override
+    public double emptyField() {
+        return 0;
+    }
 
-@Override void begin(Plane x) {
+    @Override
+    void begin(Plane x) {
         field.fill(0).paste(x, 0, 0).scale(1 / Math.sqrt(frame().size())).forward();
     }
 

@@ -1,9 +1,13 @@
 package org.phaseless.instrument;
+
 import java.util.Comparator;
 import java.util.stream.IntStream;
 import org.phaseless.math.Vectors;
 
-/** Chooses the frames that a fit may not see. Scattered pixels of a frame could be predicted even with the wrong geometry. */
+/**
+ * Chooses the frames that a fit may not see. Scattered pixels of a frame could be predicted even
+ * with the wrong geometry.
+ */
 public final class HeldFrames {
     /** With fewer frames, those that are left no longer fix a complex object. */
     public static final int FEWEST = 4;
@@ -22,16 +26,33 @@ public final class HeldFrames {
         };
     }
 
-    /** The plane between two others that is farthest from the nearer of them, so that neither gives it away. */
+    /**
+     * The plane between two others that is farthest from the nearer of them, so that neither gives
+     * it away.
+     */
     private static int[] plane(float[] z) {
         int[] order = Vectors.order(z);
-        return z.length < FEWEST ? new int[0] : IntStream.range(1, z.length - 1).boxed()
-                .max(Comparator.comparingDouble(i -> Math.min(z[order[i]] - z[order[i - 1]], z[order[i + 1]] - z[order[i]]) + 1e-3 * Math.abs(z[order[i]])))
-                .stream().mapToInt(i -> order[i]).toArray();
+        return z.length < FEWEST
+                ? new int[0]
+                : IntStream.range(1, z.length - 1)
+                        .boxed()
+                        .max(
+                                Comparator.comparingDouble(i ->
+                                        Math.min(
+                                                        z[order[i]] - z[order[i - 1]],
+                                                        z[order[i + 1]] - z[order[i]])
+                                                + 1e-3 * Math.abs(z[order[i]])))
+                        .stream()
+                        .mapToInt(i -> order[i])
+                        .toArray();
     }
 
     private static int[] scattered(int[] order) {
-        return IntStream.range(0, order.length < 2 * FEWEST ? 0 : order.length).filter(i -> i % EVERY == 3).map(i -> order[i]).sorted().toArray();
+        return IntStream.range(0, order.length < 2 * FEWEST ? 0 : order.length)
+                .filter(i -> i % EVERY == 3)
+                .map(i -> order[i])
+                .sorted()
+                .toArray();
     }
 
     /** The frames, from the middle of a scan outwards. */
@@ -41,6 +62,9 @@ public final class HeldFrames {
 
     /** The frames in the order of their distance from a point. */
     public static int[] byRadius(float[][] positions, double y, double x) {
-        return Vectors.order(Vectors.of(positions[0].length, j -> Math.hypot(positions[0][j] - y, positions[1][j] - x)));
+        return Vectors.order(
+                Vectors.of(
+                        positions[0].length,
+                        j -> Math.hypot(positions[0][j] - y, positions[1][j] - x)));
     }
 }

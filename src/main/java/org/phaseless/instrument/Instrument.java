@@ -1,10 +1,10 @@
 package org.phaseless.instrument;
-import org.phaseless.math.Vectors;
 
 import java.util.List;
 import java.util.Optional;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
+import org.phaseless.math.Vectors;
 
 /**
  * A linear map from an object x to a field u, of which only |u| is measured. It works block by
@@ -40,11 +40,16 @@ public interface Instrument {
     float[] exposure(float[] weights);
 
     /** The field of one object, real or complex, in a new array. */
-default float[] field(float[] x) { return new Sweep(this).forward(x, new float[fieldLength()]); }
+    default float[] field(float[] x) {
+        return new Sweep(this).forward(x, new float[fieldLength()]);
+    }
 
-/** The moduli of that field. */ default float[] amplitudes(float[] x) { return Vectors.moduli(field(x), new float[measurements()]); }
+    /** The moduli of that field. */
+    default float[] amplitudes(float[] x) {
+        return Vectors.moduli(field(x), new float[measurements()]);
+    }
 
-/** The map on several candidates at once, for one thread. */
+    /** The map on several candidates at once, for one thread. */
     default BatchMap newBatchMap() {
         return new Sweep(this);
     }

@@ -1,16 +1,18 @@
 package org.phaseless.instrument;
+
 import java.util.Arrays;
-import org.phaseless.math.Grid;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.phaseless.image.NdArray;
+import org.phaseless.math.Grid;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
 
 /**
- * Fourier ptychography: frame j is IFFT(P(f) O(f + na_j / wavelength)), for the object's spectrum O and the pupil P,
- * which is a free image times a defocus. The object has a whole number of pixels for each of a frame's.
+ * Fourier ptychography: frame j is IFFT(P(f) O(f + na_j / wavelength)), for the object's spectrum O
+ * and the pupil P, which is a free image times a defocus. The object has a whole number of pixels
+ * for each of a frame's.
  */
 public final class LedScan extends Scan {
     /** How far an LED is expected to be off, as a fraction of the pupil's radius. */
@@ -32,10 +34,20 @@ public final class LedScan extends Scan {
      * @param leds each LED's numerical aperture along y, and along x
      */
     public LedScan(Light light, Grid frame, Grid padded, int upsampling, float[][] leds) {
-        super(times(padded, upsampling), Window.corner(times(frame, upsampling)), padded, Window.corner(frame), corners(light, padded, leds), SPREAD * light.cutoff() * padded.shorterSide());
+        super(
+                times(padded, upsampling),
+                Window.corner(times(frame, upsampling)),
+                padded,
+                Window.corner(frame),
+                corners(light, padded, leds),
+                SPREAD * light.cutoff() * padded.shorterSide());
         this.light = light;
         this.upsampling = upsampling;
-        pupil = new Parameter(Parameter.Layout.IMAGE, Arrays.copyOf(centred(light.pupil(padded)), 2 * padded.size()), 1);
+        pupil =
+                new Parameter(
+                        Parameter.Layout.IMAGE,
+                        Arrays.copyOf(centred(light.pupil(padded)), 2 * padded.size()),
+                        1);
         defocus = new Parameter(Parameter.Layout.SHARED, new float[1], 20 * depthOfFocus());
         allowed = centred(light.binned(MARGIN).pupil(padded));
         axial = centred(padded.spectrum(light::axial));
@@ -47,12 +59,15 @@ public final class LedScan extends Scan {
     }
 
     private static float[][] corners(Light light, Grid padded, float[][] leds) {
-        return new float[][] {corners(light, padded.height(), leds[0]), corners(light, padded.width(), leds[1])};
+        return new float[][] {
+            corners(light, padded.height(), leds[0]), corners(light, padded.width(), leds[1])
+        };
     }
 
     private static float[] corners(Light light, int length, float[] apertures) {
         int middle = length / 2;
-        return Vectors.of(apertures.length, j -> apertures[j] / light.aperture(1.0 / length) - middle);
+        return Vectors.of(
+                apertures.length, j -> apertures[j] / light.aperture(1.0 / length) - middle);
     }
 
     private float[] centred(float[] spectrum) {
@@ -61,7 +76,12 @@ public final class LedScan extends Scan {
 
     /** The least upsampling whose spectrum holds every LED's patch. */
     public static int upsamplingFor(Light light, float[][] leds) {
-        double farthest = Arrays.stream(leds).flatMapToDouble(axis -> IntStream.range(0, axis.length).mapToDouble(j -> Math.abs(axis[j]))).max().orElseThrow();
+        double farthest =
+                Arrays.stream(leds)
+                        .flatMapToDouble(axis ->
+                                IntStream.range(0, axis.length).mapToDouble(j -> Math.abs(axis[j])))
+                        .max()
+                        .orElseThrow();
         return Math.max(2, (int) Math.ceil((farthest + light.na()) / light.aperture(0.5)));
     }
 
@@ -90,12 +110,16 @@ public final class LedScan extends Scan {
 
     /** Each LED's numerical aperture along y, and along x, as refined so far. */
     public float[][] leds() {
-        return new float[][] {apertures(0, windowSize().height()), apertures(1, windowSize().width())};
+        return new float[][] {
+            apertures(0, windowSize().height()), apertures(1, windowSize().width())
+        };
     }
 
     private float[] apertures(int axis, int length) {
         int middle = length / 2;
-        return Vectors.of(frames(), j -> (positions().get(axis).values()[j] + middle) * light.aperture(1.0 / length));
+        return Vectors.of(
+                frames(),
+                j -> (positions().get(axis).values()[j] + middle) * light.aperture(1.0 / length));
     }
 
     @Override
@@ -107,11 +131,17 @@ public final class LedScan extends Scan {
         return new Plane(windowSize()).setPhasors(defocus.values()[0], axial).weigh(allowed);
     }
 
-    @Override public Plane visible(Plane x) {
-float[] seen = coverage(allowed);
-return x.copy().forward().weigh(Vectors.of(seen.length, i -> Math.min(1, seen[i]) / seen.length)).backward(); }
+    @Override
+    public Plane visible(Plane x) {
+        float[] seen = coverage(allowed);
+        return x.copy()
+                .forward()
+                .weigh(Vectors.of(seen.length, i -> Math.min(1, seen[i]) / seen.length))
+                .backward();
+    }
 
-@Override boolean prepare(Plane x, Plane scanned, Plane moving) {
+    @Override
+    boolean prepare(Plane x, Plane scanned, Plane moving) {
         scanned.set(x).forward().scale(1.0 / grid().size());
         moving.setProduct(Plane.of(windowSize(), pupil.values()), lens());
         return pupil.isFree() || defocus.isFree();
@@ -121,7 +151,14 @@ return x.copy().forward().weigh(Vectors.of(seen.length, i -> Math.min(1, seen[i]
     void finish(Plane scanned, Plane moving, Plane gradient) {
         gradient.set(scanned).scale(1.0 / grid().size()).backward();
         Vectors.copy(moving.setConjugateProduct(moving, lens()).vector(true), pupil.gradient());
-        defocus.gradient()[0] = (float) (2 * Math.PI * Vectors.dot(Plane.of(windowSize(), pupil.values()).torque(moving, new float[axial.length]), axial));
+        defocus.gradient()[0] =
+                (float)
+                        (2
+                                * Math.PI
+                                * Vectors.dot(
+                                        Plane.of(windowSize(), pupil.values())
+                                                .torque(moving, new float[axial.length]),
+                                        axial));
     }
 
     @Override

@@ -1,4 +1,5 @@
 package org.phaseless.instrument;
+
 import java.util.function.DoubleFunction;
 import org.phaseless.math.Grid;
 import org.phaseless.math.Plane;
@@ -26,9 +27,13 @@ public record Light(double wavelength, double pixel, double index, double na) {
         return na * pixel / wavelength;
     }
 
-    /** The turns of phase that a frequency gains in a micrometre, over those of the light on the axis. */
+    /**
+     * The turns of phase that a frequency gains in a micrometre, over those of the light on the
+     * axis.
+     */
     public double axial(double y, double x) {
-        double square = Math.min(index * index, aperture(y) * aperture(y) + aperture(x) * aperture(x));
+        double square =
+                Math.min(index * index, aperture(y) * aperture(y) + aperture(x) * aperture(x));
         return -square / (index + Math.sqrt(index * index - square)) / wavelength;
     }
 

@@ -64,7 +64,9 @@ public record MatrixSetup(
     }
 
     @Override
-    public Instrument build(Scene scene) { List<Axis> object = scene.object(); boolean complexObject = scene.complexObject();
+    public Instrument build(Scene scene) {
+        List<Axis> object = scene.object();
+        boolean complexObject = scene.complexObject();
         NdArray a = Operators.checked("matrix", matrix);
         if (a.rank() < 2) {
             throw new BadInputException(

@@ -1,10 +1,14 @@
 package org.phaseless.instrument;
+
+import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.math.Grid;
-import org.jspecify.annotations.Nullable;
 import org.phaseless.math.Plane;
 
-/** The nominal geometry of an optical instrument. Lengths are in micrometres, and positions in pixels. */
+/**
+ * The nominal geometry of an optical instrument. Lengths are in micrometres, and positions in
+ * pixels.
+ */
 public sealed interface Microscope {
     /** Its optics as stated, with no margin around the object. */
     Optics nominal();
@@ -16,11 +20,21 @@ public sealed interface Microscope {
      * @param padding the margin around the field; -1 to choose it
      * @param drift down and to the right for each plane, if an earlier fit has found it; else empty
      */
-    record Focus(Light light, double condenser, Grid frame, float[] distances, boolean autofocus, int padding, float[][] drift) implements Microscope {
+    record Focus(
+            Light light,
+            double condenser,
+            Grid frame,
+            float[] distances,
+            boolean autofocus,
+            int padding,
+            float[][] drift)
+            implements Microscope {
         @Override
         public Optics nominal() {
             if (autofocus) {
-                throw new BadInputException("The option 'distances' can be auto only for the method 'auto' without a generator; give the distances.");
+                throw new BadInputException(
+                        "The option 'distances' can be auto only for the method 'auto' without a"
+                                + " generator; give the distances.");
             }
             return new Propagation(light, condenser, frame, frame, distances);
         }
@@ -29,14 +43,29 @@ public sealed interface Microscope {
     /**
      * Fourier ptychography.
      *
-     * @param leds the numerical apertures along y and along x, as seen from a place that lies so far down and right of the field's centre
+     * @param leds the numerical apertures along y and along x, as seen from a place that lies so
+     *     far down and right of the field's centre
      * @param defocus NaN to search for it
-     * @param pupil if it is known: on any grid that covers the frame's frequencies, with zero at its centre
-     * @param brightness the logarithm of each LED's, if an earlier fit has found them and the geometry; else empty
+     * @param pupil if it is known: on any grid that covers the frame's frequencies, with zero at
+     *     its centre
+     * @param brightness the logarithm of each LED's, if an earlier fit has found them and the
+     *     geometry; else empty
      */
-    record Fpm(Light light, Grid frame, Leds leds, int upsampling, double defocus, @Nullable Plane pupil, float[] brightness, int padding, int tile) implements Microscope {
+    record Fpm(
+            Light light,
+            Grid frame,
+            Leds leds,
+            int upsampling,
+            double defocus,
+            @Nullable Plane pupil,
+            float[] brightness,
+            int padding,
+            int tile)
+            implements Microscope {
         @Override
-        public Optics nominal() { return on(frame, frame, leds.seenFrom(0, 0)); }
+        public Optics nominal() {
+            return on(frame, frame, leds.seenFrom(0, 0));
+        }
 
         /** The optics for frames of a size, such as a tile's. */
         public LedScan on(Grid size, Grid padded, float[][] apertures) {
@@ -61,11 +90,18 @@ public sealed interface Microscope {
      * @param positions the rows, and the columns
      * @param calibrated whether an earlier fit has found the positions and the probe
      */
-    record Ptycho(ProbeScan.Recording recording, float[][] positions, @Nullable Plane probe, boolean calibrated) implements Microscope {
+    record Ptycho(
+            ProbeScan.Recording recording,
+            float[][] positions,
+            @Nullable Plane probe,
+            boolean calibrated)
+            implements Microscope {
         @Override
         public Optics nominal() {
             if (probe == null) {
-                throw new BadInputException("The option 'probe' is needed: only the method 'auto' without a generator can estimate one.");
+                throw new BadInputException(
+                        "The option 'probe' is needed: only the method 'auto' without a generator"
+                                + " can estimate one.");
             }
             return ProbeScan.of(recording, positions, probe);
         }
@@ -78,6 +114,8 @@ public sealed interface Microscope {
      */
     record Fourier(Grid object, Grid pattern, boolean centred) implements Microscope {
         @Override
-        public FarField nominal() { return new FarField(object, pattern, centred); }
+        public FarField nominal() {
+            return new FarField(object, pattern, centred);
+        }
     }
 }

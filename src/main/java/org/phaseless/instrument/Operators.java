@@ -1,6 +1,4 @@
 package org.phaseless.instrument;
-import org.phaseless.math.Grid;
-import org.phaseless.math.Plane;
 
 import java.util.Arrays;
 import java.util.List;
@@ -10,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
+import org.phaseless.math.Grid;
+import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
 
 /** What the setups share in checking an operator, and in matching it to an object. */
@@ -54,10 +54,17 @@ final class Operators {
         return Stream.concat(Stream.of(new Axis(Axis.Z, count)), object.stream()).toList();
     }
 
-/** One complex image, whatever axes of length 1 it was saved with. */
-static Plane plane(String option, NdArray array) {
-    int[] shape = Arrays.stream(checked(option, array).shape()).filter(length -> length > 1).toArray();
-    if (shape.length != 2) { throw new BadInputException("The option '%s' must be one image, but its shape is %s.", option, NdArray.describe(array.shape())); }
-    return Plane.of(new Grid(shape[0], shape[1]), array.vector(0, array.real().length));
-}
+    /** One complex image, whatever axes of length 1 it was saved with. */
+    static Plane plane(String option, NdArray array) {
+        int[] shape =
+                Arrays.stream(checked(option, array).shape())
+                        .filter(length -> length > 1)
+                        .toArray();
+        if (shape.length != 2) {
+            throw new BadInputException(
+                    "The option '%s' must be one image, but its shape is %s.",
+                    option, NdArray.describe(array.shape()));
+        }
+        return Plane.of(new Grid(shape[0], shape[1]), array.vector(0, array.real().length));
+    }
 }

@@ -1,18 +1,20 @@
 package org.phaseless.instrument;
+
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.phaseless.math.FrameLoss;
 import org.phaseless.math.Grid;
 import org.phaseless.math.InOrder;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.ObjIntConsumer;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 
 /**
- * The light path of an instrument that records frames, with its uncertain geometry. An object on a periodic grid gives
- * a field for each frame, and the camera sees a window of that field's intensity. One instance serves one fit.
+ * The light path of an instrument that records frames, with its uncertain geometry. An object on a
+ * periodic grid gives a field for each frame, and the camera sees a window of that field's
+ * intensity. One instance serves one fit.
  */
 public abstract sealed class Optics permits Propagation, Scan, FarField, WholeInstrument {
     /** The path of one frame at a time, with one thread's scratch. */
@@ -20,7 +22,10 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
         /** Returns the frame's field, in scratch. */
         Plane forward(int frame);
 
-        /** Takes back the gradient that has replaced that field, and notes the gradient in the frame's own geometry. */
+        /**
+         * Takes back the gradient that has replaced that field, and notes the gradient in the
+         * frame's own geometry.
+         */
         default void backward(int frame) {}
 
         /** Adds the result to the sums over all frames. Calls never overlap. */
@@ -41,7 +46,10 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
             return new Window(0, 0, size);
         }
 
-        /** The whole of a spectrum, as a camera has it with zero frequency at its centre or its corner. */
+        /**
+         * The whole of a spectrum, as a camera has it with zero frequency at its centre or its
+         * corner.
+         */
         static Window spectrum(Grid size, boolean centred) {
             return centred ? new Window(-size.height() / 2, -size.width() / 2, size) : corner(size);
         }
@@ -65,7 +73,13 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
         this.field = field;
         this.camera = camera;
         int seen = camera.size.size();
-        lanes = new InOrder<>(() -> new Lane(newPath(), new float[field.size()], new float[seen], new float[FrameLoss.SCRATCH][seen]));
+        lanes =
+                new InOrder<>(() ->
+                        new Lane(
+                                newPath(),
+                                new float[field.size()],
+                                new float[seen],
+                                new float[FrameLoss.SCRATCH][seen]));
     }
 
     abstract Path newPath();
@@ -79,7 +93,10 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
     /** What is uncertain about it. */
     public abstract List<Parameter> geometry();
 
-    /** Blurs the intensity of a frame's field, as light from several directions does. It is its own adjoint. */
+    /**
+     * Blurs the intensity of a frame's field, as light from several directions does. It is its own
+     * adjoint.
+     */
     void blur(int frame, float[] intensity, Path path) {}
 
     /** Whether a frame is the intensity of one field, as an {@link Instrument} has it. */
@@ -92,12 +109,20 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
         return new float[0];
     }
 
-    /** The object's value where there is no specimen: 1 where it is a transmission, and 0 where it is the light itself. */
-public double emptyField() { return 1; }
+    /**
+     * The object's value where there is no specimen: 1 where it is a transmission, and 0 where it
+     * is the light itself.
+     */
+    public double emptyField() {
+        return 1;
+    }
 
-/** An object without the detail that reaches no frame. */ public Plane visible(Plane x) { return x; }
+    /** An object without the detail that reaches no frame. */
+    public Plane visible(Plane x) {
+        return x;
+    }
 
-/** Lets the optics follow geometry that has moved far. A fit calls it between descents. */
+    /** Lets the optics follow geometry that has moved far. A fit calls it between descents. */
     public void settle() {}
 
     public final int frames() {
@@ -119,58 +144,87 @@ public double emptyField() { return 1; }
         return camera.size;
     }
 
-    /** Returns the loss of some frames, and if a gradient is given, writes it and those of the free geometry. */
+    /**
+     * Returns the loss of some frames, and if a gradient is given, writes it and those of the free
+     * geometry.
+     */
     public final double sweep(Plane x, int[] chosen, FrameLoss loss, @Nullable Plane gradient) {
-        return visit(x, chosen, gradient, (frame, u, lane) -> {
-            blur(frame, u.intensity(lane.intensity), lane.path);
-            boolean whole = camera.equals(Window.corner(field));
-            float[] seen = whole ? lane.intensity : field.cut(lane.intensity, camera.row, camera.column, camera.size, lane.seen);
-            double value = loss.apply(frame, seen, lane.scratch);
-            if (gradient != null) {
-                if (!whole) {
-                    Arrays.fill(lane.intensity, 0);
-                    field.paste(lane.intensity, camera.row, camera.column, camera.size, seen);
-                }
-                blur(frame, lane.intensity, lane.path);
-                u.weigh(lane.intensity);
-            }
-            return value;
-        });
+        return visit(
+                x,
+                chosen,
+                gradient,
+                (frame, u, lane) -> {
+                    blur(frame, u.intensity(lane.intensity), lane.path);
+                    boolean whole = camera.equals(Window.corner(field));
+                    float[] seen =
+                            whole
+                                    ? lane.intensity
+                                    : field.cut(
+                                            lane.intensity,
+                                            camera.row,
+                                            camera.column,
+                                            camera.size,
+                                            lane.seen);
+                    double value = loss.apply(frame, seen, lane.scratch);
+                    if (gradient != null) {
+                        if (!whole) {
+                            Arrays.fill(lane.intensity, 0);
+                            field.paste(
+                                    lane.intensity, camera.row, camera.column, camera.size, seen);
+                        }
+                        blur(frame, lane.intensity, lane.path);
+                        u.weigh(lane.intensity);
+                    }
+                    return value;
+                });
     }
 
     /** The intensity of each frame. */
     public final List<float[]> intensities(Plane x) {
         float[][] all = new float[frames][];
-        sweep(x, IntStream.range(0, frames).toArray(), (frame, intensity, _) -> {
-            all[frame] = intensity.clone();
-            return 0;
-        }, null);
+        sweep(
+                x,
+                IntStream.range(0, frames).toArray(),
+                (frame, intensity, _) -> {
+                    all[frame] = intensity.clone();
+                    return 0;
+                },
+                null);
         return List.of(all);
     }
 
-    /** Shows each frame's field at the camera to a reader, which may replace it by one to take back. */
+    /**
+     * Shows each frame's field at the camera to a reader, which may replace it by one to take back.
+     */
     final void exchange(Plane x, ObjIntConsumer<Plane> reader, @Nullable Plane adjoint) {
-        visit(x, IntStream.range(0, frames).toArray(), adjoint, (frame, u, _) -> {
-            Plane seen = camera.of(u);
-            reader.accept(seen, frame);
-            u.fill(0).paste(seen, camera.row, camera.column);
-            return 0;
-        });
+        visit(
+                x,
+                IntStream.range(0, frames).toArray(),
+                adjoint,
+                (frame, u, _) -> {
+                    Plane seen = camera.of(u);
+                    reader.accept(seen, frame);
+                    u.fill(0).paste(seen, camera.row, camera.column);
+                    return 0;
+                });
     }
 
     private double visit(Plane x, int[] chosen, @Nullable Plane gradient, FieldLoss loss) {
         begin(x);
         double[] values = new double[chosen.length];
-        lanes.run(chosen.length, (lane, i) -> {
-            values[i] = loss.apply(chosen[i], lane.path.forward(chosen[i]), lane);
-            if (gradient != null) {
-                lane.path.backward(chosen[i]);
-            }
-        }, (lane, i) -> {
-            if (gradient != null) {
-                lane.path.commit(chosen[i]);
-            }
-        });
+        lanes.run(
+                chosen.length,
+                (lane, i) -> {
+                    values[i] = loss.apply(chosen[i], lane.path.forward(chosen[i]), lane);
+                    if (gradient != null) {
+                        lane.path.backward(chosen[i]);
+                    }
+                },
+                (lane, i) -> {
+                    if (gradient != null) {
+                        lane.path.commit(chosen[i]);
+                    }
+                });
         if (gradient != null) {
             end(gradient);
         }

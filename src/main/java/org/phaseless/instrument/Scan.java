@@ -1,16 +1,18 @@
 package org.phaseless.instrument;
+
 import java.util.Arrays;
-import org.phaseless.math.Grid;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.phaseless.math.Grid;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
 
 /**
- * A window that moves over an array: frame j is a transform of the window times the array's patch at position j. In
- * ptychography they are the probe and the object; in Fourier ptychography, the pupil and the object's spectrum. The
- * patch starts at a whole pixel, and the window is moved by the rest, by Fourier interpolation.
+ * A window that moves over an array: frame j is a transform of the window times the array's patch
+ * at position j. In ptychography they are the probe and the object; in Fourier ptychography, the
+ * pupil and the object's spectrum. The patch starts at a whole pixel, and the window is moved by
+ * the rest, by Fourier interpolation.
  */
 public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
     private final Grid size;
@@ -47,16 +49,25 @@ public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
         settle();
     }
 
-    /** Writes the array of an object and the window, and returns whether the window's gradient is wanted. */
+    /**
+     * Writes the array of an object and the window, and returns whether the window's gradient is
+     * wanted.
+     */
     abstract boolean prepare(Plane x, Plane scanned, Plane moving);
 
-    /** Takes the gradients in the array, and in the window if it was wanted, back to the object and the geometry. */
+    /**
+     * Takes the gradients in the array, and in the window if it was wanted, back to the object and
+     * the geometry.
+     */
     abstract void finish(Plane scanned, Plane moving, Plane gradient);
 
     /** Takes the product to the camera, or back. */
     abstract void transform(Plane field, boolean back);
 
-    /** The transfer function from the product to the camera in the near field, where the frame moves with the window. */
+    /**
+     * The transfer function from the product to the camera in the near field, where the frame moves
+     * with the window.
+     */
     @Nullable Plane nearField() {
         return null;
     }
@@ -122,7 +133,9 @@ public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
                 }
                 shifted.setProduct(windowSpectrum, ramp.setPhasors(1, turns)).backward();
             }
-            field.setProduct(patch.cutFrom(array, anchors[0][frame], anchors[1][frame]), between ? shifted : window);
+            field.setProduct(
+                    patch.cutFrom(array, anchors[0][frame], anchors[1][frame]),
+                    between ? shifted : window);
             transform(field, false);
             Plane transfer = nearField();
             if (transfer != null) {
@@ -139,13 +152,18 @@ public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
             Plane transfer = nearField();
             if (transfer != null) {
                 addSlopes(frame, -1, passed, field.forward());
-                field.setConjugateProduct(between ? field.setProduct(field, ramp) : field, transfer);
+                field.setConjugateProduct(
+                        between ? field.setProduct(field, ramp) : field, transfer);
             }
             transform(field, true);
             if (windowMoves || rows.isFree()) {
                 patch.setConjugateProduct(field, patch);
                 if (between) {
-                    addSlopes(frame, 1, windowSpectrum, patch.setConjugateProduct(patch.forward(), ramp));
+                    addSlopes(
+                            frame,
+                            1,
+                            windowSpectrum,
+                            patch.setConjugateProduct(patch.forward(), ramp));
                 }
             }
             field.setConjugateProduct(field, between ? shifted : window);
@@ -155,7 +173,8 @@ public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
             if (rows.isFree()) {
                 spectrum.torque(gradient, turns);
                 rows.gradient()[frame] += (float) (sign * 2 * Math.PI * Vectors.dot(turns, alongY));
-                columns.gradient()[frame] += (float) (sign * 2 * Math.PI * Vectors.dot(turns, alongX));
+                columns.gradient()[frame] +=
+                        (float) (sign * 2 * Math.PI * Vectors.dot(turns, alongX));
             }
         }
 

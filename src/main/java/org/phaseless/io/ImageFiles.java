@@ -6,6 +6,7 @@ import ij.io.FileSaver;
 import ij.io.Opener;
 import ij.io.TiffDecoder;
 import ij.io.TiffEncoder;
+import ij.plugin.FileInfoVirtualStack;
 import java.awt.image.BufferedImage;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
@@ -15,6 +16,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.imageio.ImageIO;
+import org.jspecify.annotations.Nullable;
 import org.phaseless.image.HyperstackReader;
 import org.phaseless.image.Hyperstacks;
 import org.phaseless.image.NdArray;
@@ -26,7 +28,15 @@ final class ImageFiles {
 
     private ImageFiles() {}
 
-    static NdArray readTiff(Path file) throws IOException {
+    /** Opens a stack without reading its planes; null if ImageJ cannot, as for a compressed one. */
+    static @Nullable ImagePlus openVirtual(Path file) throws IOException {
+        FileInfo[] pages = pages(file);
+        return pages[0].compression > FileInfo.COMPRESSION_NONE
+                ? null
+                : FileInfoVirtualStack.openVirtual(file.toAbsolutePath().toString());
+    }
+
+    private static FileInfo[] pages(Path file) throws IOException {
         Path absolute = file.toAbsolutePath();
         FileInfo[] pages;
         try {
@@ -45,6 +55,16 @@ final class ImageFiles {
         for (FileInfo page : pages) {
             check(page, pages, Files.size(file));
         }
+        return pages;
+    }
+
+    static NdArray readTiff(Path file) throws IOException {
+        FileInfo[] pages = pages(file);
+        NdArray.size(
+                pages.length == 1 ? Math.max(1, pages[0].nImages) : pages.length,
+                pages[0].height,
+                pages[0].width);
+        Path absolute = file.toAbsolutePath();
         ImagePlus image =
                 new Opener()
                         .openTiff(
@@ -61,7 +81,7 @@ final class ImageFiles {
      */
     private static void check(FileInfo page, FileInfo[] pages, long fileSize) throws IOException {
         int planes = Math.max(1, page.nImages);
-        NdArray.size(pages.length == 1 ? planes : pages.length, page.height, page.width);
+        NdArray.size(page.height, page.width);
         if (page.width != pages[0].width
                 || page.height != pages[0].height
                 || page.fileType != pages[0].fileType) {
@@ -102,6 +122,7 @@ final class ImageFiles {
         ImagePlus image = Hyperstacks.of("", array);
         FileInfo info = image.getFileInfo();
         info.description = new FileSaver(image).getDescriptionString();
+        info.info = array.details().note().isEmpty() ? null : array.details().note();
         info.sliceLabels = image.getStack().getSliceLabels();
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
             new TiffEncoder(info).write(out);

@@ -1,14 +1,13 @@
 package org.phaseless.io;
-import java.nio.channels.Channels;
-import org.phaseless.image.Details;
-import java.io.InputStream;
-import java.nio.channels.ReadableByteChannel;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.image.Axis;
+import org.phaseless.image.Details;
 import org.phaseless.image.NdArray;
 
 /**
@@ -37,47 +37,83 @@ final class Npy {
     private Npy() {}
 
     /** Opens the bytes of a .npy file. */
-@FunctionalInterface
-interface Opener { InputStream open() throws IOException; }
+    @FunctionalInterface
+    interface Opener {
+        InputStream open() throws IOException;
+    }
 
-/** Reads the header of a file of so many bytes. */
-static Archive.Entry entry(String name, Opener file, long length) throws IOException {
-    String header;
-    try (ReadableByteChannel channel = Channels.newChannel(file.open())) {
-        header = header(channel);
-    }
-    Matcher type = TYPE.matcher(header);
-    Matcher lengths = SHAPE.matcher(header);
-    if (!type.find() || !lengths.find()) {
-        return new Archive.Entry(name, new int[0], "objects, text or records", null);
-    }
-    int[] shape = Pattern.compile("\\d+").matcher(lengths.group(1)).results().mapToInt(digits -> (int) Double.parseDouble(digits.group())).toArray();
-    return new Archive.Entry(name, shape, type.group(2), () -> {
-        if (length - header.length() < (long) NdArray.size(shape) * Integer.parseInt(type.group(2).substring(1))) {
-            throw new EOFException();
-        }
+    /** Reads the header of a file of so many bytes. */
+    static Archive.Entry entry(String name, Opener file, long length) throws IOException {
+        String header;
         try (ReadableByteChannel channel = Channels.newChannel(file.open())) {
-            boolean fortran = FORTRAN.matcher(header(channel)).find();
-            NdArray array = values(channel, fortran ? NdArray.unnamed(shape).reversed() : NdArray.unnamed(shape), type.group(2), type.group(1).equals(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
-            return fortran ? array.transposed() : array;
+            header = header(channel);
         }
-    });
-}
-
-private static NdArray values(ReadableByteChannel channel, List<Axis> axes, String type, ByteOrder order) throws IOException {
-    int size = NdArray.size(Axis.shape(axes));
-    int bytes = Integer.parseInt(type.substring(1));
-    float[] real = new float[size];
-    float[] imaginary = type.startsWith("c") ? new float[size] : null;
-    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).order(order);
-    for (int first = 0; first < size; first += BUFFER_BYTES / bytes) {
-        int count = Math.min(size - first, BUFFER_BYTES / bytes);
-        decode(fill(channel, buffer.clear().limit(count * bytes)), type, first, count, real, imaginary);
+        Matcher type = TYPE.matcher(header);
+        Matcher lengths = SHAPE.matcher(header);
+        if (!type.find() || !lengths.find()) {
+            return new Archive.Entry(name, new int[0], "objects, text or records", null);
+        }
+        int[] shape =
+                Pattern.compile("\\d+")
+                        .matcher(lengths.group(1))
+                        .results()
+                        .mapToInt(digits -> (int) Double.parseDouble(digits.group()))
+                        .toArray();
+        return new Archive.Entry(
+                name,
+                shape,
+                type.group(2),
+                () -> {
+                    if (length - header.length()
+                            < (long) NdArray.size(shape)
+                                    * Integer.parseInt(type.group(2).substring(1))) {
+                        throw new EOFException();
+                    }
+                    try (ReadableByteChannel channel = Channels.newChannel(file.open())) {
+                        boolean fortran = FORTRAN.matcher(header(channel)).find();
+                        NdArray array =
+                                values(
+                                        channel,
+                                        fortran
+                                                ? NdArray.unnamed(shape).reversed()
+                                                : NdArray.unnamed(shape),
+                                        type.group(2),
+                                        type.group(1).equals(">")
+                                                ? ByteOrder.BIG_ENDIAN
+                                                : ByteOrder.LITTLE_ENDIAN);
+                        return fortran ? array.transposed() : array;
+                    }
+                });
     }
-    return new NdArray(axes, real, imaginary, type.matches("[iu].") ? Details.ofIntegers(8 * bytes, type.startsWith("i")) : Details.NONE);
-}
 
-private static String header(ReadableByteChannel channel) throws IOException {
+    private static NdArray values(
+            ReadableByteChannel channel, List<Axis> axes, String type, ByteOrder order)
+            throws IOException {
+        int size = NdArray.size(Axis.shape(axes));
+        int bytes = Integer.parseInt(type.substring(1));
+        float[] real = new float[size];
+        float[] imaginary = type.startsWith("c") ? new float[size] : null;
+        ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES).order(order);
+        for (int first = 0; first < size; first += BUFFER_BYTES / bytes) {
+            int count = Math.min(size - first, BUFFER_BYTES / bytes);
+            decode(
+                    fill(channel, buffer.clear().limit(count * bytes)),
+                    type,
+                    first,
+                    count,
+                    real,
+                    imaginary);
+        }
+        return new NdArray(
+                axes,
+                real,
+                imaginary,
+                type.matches("[iu].")
+                        ? Details.ofIntegers(8 * bytes, type.startsWith("i"))
+                        : Details.NONE);
+    }
+
+    private static String header(ReadableByteChannel channel) throws IOException {
         ByteBuffer start = fill(channel, ByteBuffer.allocate(MAGIC.length() + 2));
         if (!new String(start.array(), StandardCharsets.ISO_8859_1).startsWith(MAGIC)) {
             throw new IOException("it is not a NumPy file");
@@ -159,16 +195,16 @@ private static String header(ReadableByteChannel channel) throws IOException {
         buffer.put((MAGIC + "\1\0").getBytes(StandardCharsets.ISO_8859_1))
                 .putChar((char) header.length())
                 .put(header.getBytes(StandardCharsets.ISO_8859_1));
-        
-            for (int i = 0; i < array.real().length; i++) {
-                if (!buffer.hasRemaining()) {
-                    out.write(buffer.clear().array());
-                }
-                buffer.putFloat(array.real()[i]);
-                if (imaginary != null) {
-                    buffer.putFloat(imaginary[i]);
-                }
+
+        for (int i = 0; i < array.real().length; i++) {
+            if (!buffer.hasRemaining()) {
+                out.write(buffer.clear().array());
             }
-            out.write(buffer.array(), 0, buffer.position());
+            buffer.putFloat(array.real()[i]);
+            if (imaginary != null) {
+                buffer.putFloat(imaginary[i]);
+            }
+        }
+        out.write(buffer.array(), 0, buffer.position());
     }
 }

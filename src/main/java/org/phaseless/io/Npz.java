@@ -1,14 +1,15 @@
 package org.phaseless.io;
-import java.util.ArrayList;
-import java.nio.file.Files;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.phaseless.image.NdArray;
-import java.nio.file.Path;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.phaseless.image.NdArray;
 
 /** NumPy's .npz: a zip of .npy files. */
 final class Npz implements Archive {
@@ -16,13 +17,21 @@ final class Npz implements Archive {
 
     private final ZipFile zip;
 
-    Npz(Path file) throws IOException { zip = new ZipFile(file.toFile()); }
+    Npz(Path file) throws IOException {
+        zip = new ZipFile(file.toFile());
+    }
 
     @Override
     public List<Entry> entries() throws IOException {
         List<Entry> entries = new ArrayList<>();
-        for (ZipEntry member : zip.stream().filter(candidate -> candidate.getName().endsWith(SUFFIX)).toList()) {
-            entries.add(Npy.entry(member.getName().substring(0, member.getName().length() - SUFFIX.length()), () -> zip.getInputStream(member), member.getSize()));
+        for (ZipEntry member :
+                zip.stream().filter(candidate -> candidate.getName().endsWith(SUFFIX)).toList()) {
+            entries.add(
+                    Npy.entry(
+                            member.getName()
+                                    .substring(0, member.getName().length() - SUFFIX.length()),
+                            () -> zip.getInputStream(member),
+                            member.getSize()));
         }
         return entries;
     }
@@ -39,5 +48,7 @@ final class Npz implements Archive {
     }
 
     @Override
-    public void close() throws IOException { zip.close(); }
+    public void close() throws IOException {
+        zip.close();
+    }
 }

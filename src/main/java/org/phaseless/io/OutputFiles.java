@@ -1,5 +1,4 @@
 package org.phaseless.io;
-import java.util.Arrays;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,6 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,16 +57,18 @@ public final class OutputFiles {
     }
 
     /** The same for a file whose name must end in one of these ways. */
-public void reserveFile(@Nullable Path path, String... endings) {
-    if (path != null) {
-        if (Arrays.stream(endings).noneMatch(ArrayFiles.lowerName(path)::endsWith)) {
-            throw new BadInputException("The output '%s' must end in %s.", path, String.join(" or ", endings));
+    public void reserveFile(@Nullable Path path, String... endings) {
+        if (path != null) {
+            if (Arrays.stream(endings).noneMatch(ArrayFiles.lowerName(path)::endsWith)) {
+                throw new BadInputException(
+                        "The output '%s' must end in %s.", path, String.join(" or ", endings));
+            }
+            reserveFile(path);
         }
-        reserveFile(path);
     }
-}
 
-/** The same for a folder. One that exists is replaced only if it is empty or holds the marker.
+    /**
+     * The same for a folder. One that exists is replaced only if it is empty or holds the marker.
      */
     public void reserveFolder(Path path, String marker) {
         String[] entries = path.toFile().list();
@@ -115,9 +117,12 @@ public void reserveFile(@Nullable Path path, String... endings) {
     }
 
     /** STEM-NAME.EXT, for the file STEM.EXT. */
-public static Path beside(Path path, String name) { return path.resolveSibling(String.valueOf(path.getFileName()).replaceFirst("\\.\\w+$", "-" + name + "$0")); }
+    public static Path beside(Path path, String name) {
+        return path.resolveSibling(
+                String.valueOf(path.getFileName()).replaceFirst("\\.\\w+$", "-" + name + "$0"));
+    }
 
-/** Adds arrays as STEM-NAME.EXT beside the file STEM.EXT, and returns a sentence on each. */
+    /** Adds arrays as STEM-NAME.EXT beside the file STEM.EXT, and returns a sentence on each. */
     public List<String> addBeside(Path path, Map<String, NdArray> arrays) {
         List<String> notes = new ArrayList<>();
         arrays.forEach((name, array) -> {

@@ -1,50 +1,67 @@
 package org.phaseless.io;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.phaseless.image.Details;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import org.phaseless.option.Length;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.phaseless.image.NdArray;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.csv.CSVRecord;
+import org.phaseless.image.Details;
+import org.phaseless.image.NdArray;
+import org.phaseless.option.Length;
 
 /**
- * A table as people save or type it: with commas, semicolons, tabs or spaces, decimal points or commas, and perhaps a
- * title and a header above it.
+ * A table as people save or type it: with commas, semicolons, tabs or spaces, decimal points or
+ * commas, and perhaps a title and a header above it.
  *
  * @param names of the columns; none if there is no header
  * @param lines each row's line in the file, from 1
  */
 public record Table(List<String> names, List<List<String>> rows, List<Integer> lines) {
     private static final long LARGEST_BYTES = 256 << 20;
-    private static final Pattern NUMBER = Pattern.compile("(?i)[-+]?((\\d+[.,]?\\d*|[.,]\\d+)(e[-+]?\\d+)?|nan|inf(inity)?)");
+    private static final Pattern NUMBER =
+            Pattern.compile("(?i)[-+]?((\\d+[.,]?\\d*|[.,]\\d+)(e[-+]?\\d+)?|nan|inf(inity)?)");
 
     public static Table read(Path file) throws IOException {
         if (Files.size(file) > LARGEST_BYTES) {
             throw new IOException("it is larger than the 256 MB that a table may have");
         }
-        List<String> text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\ufeff", "").replace('\u2212', '-').replace('\u00a0', ' ').lines().toList();
+        List<String> text =
+                new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                        .replace("\ufeff", "")
+                        .replace('\u2212', '-')
+                        .replace('\u00a0', ' ')
+                        .lines()
+                        .toList();
         if (text.stream().anyMatch(line -> line.indexOf(0) >= 0)) {
             throw new IOException("it is not text in UTF-8; save it as CSV in that encoding");
         }
-        String last = text.stream().filter(line -> line.matches(".*\\d.*") && !line.stripLeading().startsWith("#")).reduce((_, later) -> later).orElseThrow(() -> new IOException("it has no numbers"));
+        String last =
+                text.stream()
+                        .filter(line ->
+                                line.matches(".*\\d.*") && !line.stripLeading().startsWith("#"))
+                        .reduce((_, later) -> later)
+                        .orElseThrow(() -> new IOException("it has no numbers"));
         Table table = parse(text, delimiter(text, last.strip()));
-        List<String> numbers = table.rows.stream().flatMap(List::stream).filter(Table::isNumber).toList();
-        if (numbers.stream().anyMatch(cell -> cell.contains(",")) && numbers.stream().anyMatch(cell -> cell.contains("."))) {
-            throw new IOException("it has numbers with commas and with points, so one of them may separate thousands");
+        List<String> numbers =
+                table.rows.stream().flatMap(List::stream).filter(Table::isNumber).toList();
+        if (numbers.stream().anyMatch(cell -> cell.contains(","))
+                && numbers.stream().anyMatch(cell -> cell.contains("."))) {
+            throw new IOException(
+                    "it has numbers with commas and with points, so one of them may separate"
+                            + " thousands");
         }
         return table;
     }
@@ -53,11 +70,32 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
         if (last.contains("\t") || last.contains(";")) {
             return last.contains(";") ? ';' : '\t';
         }
-        List<String> numeric = text.stream().map(String::strip).filter(line -> line.matches("[-+.,\\d\\seE]*\\d[-+.,\\d\\seE]*")).toList();
-        // One column with decimal commas looks like two, but has rows without any, or a header of one length.
-        boolean oneColumn = numeric.stream().allMatch(line -> line.matches("[-+]?\\d+(,\\d+)?")) && isNumber(last)
-                && (numeric.stream().anyMatch(line -> !line.contains(",")) || text.stream().takeWhile(line -> !isNumber(line.strip())).filter(line -> !line.isBlank()).reduce((_, later) -> later).filter(line -> !line.contains(",") && Length.unitOf(line).isPresent()).isPresent());
-        boolean spaced = last.contains(" ") && Arrays.stream(last.split(" +")).allMatch(cell -> isNumber(cell) && !cell.endsWith(",") && !cell.startsWith(","));
+        List<String> numeric =
+                text.stream()
+                        .map(String::strip)
+                        .filter(line -> line.matches("[-+.,\\d\\seE]*\\d[-+.,\\d\\seE]*"))
+                        .toList();
+        // One column with decimal commas looks like two, but has rows without any, or a header of
+        // one length.
+        boolean oneColumn =
+                numeric.stream().allMatch(line -> line.matches("[-+]?\\d+(,\\d+)?"))
+                        && isNumber(last)
+                        && (numeric.stream().anyMatch(line -> !line.contains(","))
+                                || text.stream()
+                                        .takeWhile(line -> !isNumber(line.strip()))
+                                        .filter(line -> !line.isBlank())
+                                        .reduce((_, later) -> later)
+                                        .filter(line ->
+                                                !line.contains(",")
+                                                        && Length.unitOf(line).isPresent())
+                                        .isPresent());
+        boolean spaced =
+                last.contains(" ")
+                        && Arrays.stream(last.split(" +"))
+                                .allMatch(cell ->
+                                        isNumber(cell)
+                                                && !cell.endsWith(",")
+                                                && !cell.startsWith(","));
         return oneColumn ? ';' : spaced ? ' ' : ',';
     }
 
@@ -69,13 +107,27 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
         for (String line : text) {
             all.add(cells(line, delimiter));
         }
-        int width = IntStream.range(0, all.size()).filter(i -> isData(text.get(i), all.get(i))).map(i -> all.get(i).size()).reduce((_, later) -> later).orElseThrow(() -> new IOException("it has no row of numbers"));
+        int width =
+                IntStream.range(0, all.size())
+                        .filter(i -> isData(text.get(i), all.get(i)))
+                        .map(i -> all.get(i).size())
+                        .reduce((_, later) -> later)
+                        .orElseThrow(() -> new IOException("it has no row of numbers"));
         for (int i = 0; i < all.size(); i++) {
             List<String> cells = all.get(i);
             boolean data = isData(text.get(i), cells);
-            if (data && (cells.size() == width || cells.stream().allMatch(Table::isNumber) || !rows.isEmpty())) {
+            if (data
+                    && (cells.size() == width
+                            || cells.stream().allMatch(Table::isNumber)
+                            || !rows.isEmpty())) {
                 if (cells.size() != width) {
-                    throw new IOException("line " + (i + 1) + " has " + cells.size() + " cells, and the last has " + width);
+                    throw new IOException(
+                            "line "
+                                    + (i + 1)
+                                    + " has "
+                                    + cells.size()
+                                    + " cells, and the last has "
+                                    + width);
                 }
                 rows.add(cells);
                 lines.add(i + 1);
@@ -94,8 +146,19 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
 
     private static List<String> cells(String line, char delimiter) throws IOException {
         String bare = line.replaceFirst("^\\s*#\\s*", "");
-        try (CSVParser parser = CSVParser.parse(delimiter == ' ' ? bare.strip().replaceAll(" +", " ") : bare, CSVFormat.DEFAULT.builder().setDelimiter(delimiter).setIgnoreSurroundingSpaces(delimiter != ' ' && delimiter != '\t').setTrailingData(true).setLenientEof(true).get())) {
-            List<String> cells = new ArrayList<>(parser.stream().flatMap(CSVRecord::stream).map(String::strip).toList());
+        try (CSVParser parser =
+                CSVParser.parse(
+                        delimiter == ' ' ? bare.strip().replaceAll(" +", " ") : bare,
+                        CSVFormat.DEFAULT
+                                .builder()
+                                .setDelimiter(delimiter)
+                                .setIgnoreSurroundingSpaces(delimiter != ' ' && delimiter != '\t')
+                                .setTrailingData(true)
+                                .setLenientEof(true)
+                                .get())) {
+            List<String> cells =
+                    new ArrayList<>(
+                            parser.stream().flatMap(CSVRecord::stream).map(String::strip).toList());
             while (!cells.isEmpty() && cells.getLast().isEmpty()) {
                 cells.removeLast();
             }
@@ -103,7 +166,9 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
         }
     }
 
-    private static boolean isNumber(String cell) { return NUMBER.matcher(cell).matches(); }
+    private static boolean isNumber(String cell) {
+        return NUMBER.matcher(cell).matches();
+    }
 
     /** A column's numbers. An empty cell is NaN. */
     public float[] numbers(int column) throws IOException {
@@ -111,9 +176,17 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
         for (int i = 0; i < values.length; i++) {
             String cell = rows.get(i).get(column).toLowerCase(Locale.ROOT);
             if (!cell.isEmpty() && !isNumber(cell)) {
-                throw new IOException("line " + lines.get(i) + " has '" + rows.get(i).get(column) + "' where a number is needed");
+                throw new IOException(
+                        "line "
+                                + lines.get(i)
+                                + " has '"
+                                + rows.get(i).get(column)
+                                + "' where a number is needed");
             }
-            values[i] = cell.isEmpty() || cell.contains("n") ? Float.NaN : Float.parseFloat(cell.replace(',', '.'));
+            values[i] =
+                    cell.isEmpty() || cell.contains("n")
+                            ? Float.NaN
+                            : Float.parseFloat(cell.replace(',', '.'));
         }
         return values;
     }
@@ -122,17 +195,25 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
     NdArray toArray(IntPredicate wanted) throws IOException {
         Map<String, NdArray> named = new LinkedHashMap<>();
         List<float[]> columns = new ArrayList<>();
-        for (int column : IntStream.range(0, rows.getFirst().size()).filter(wanted).filter(k -> rows.stream().anyMatch(row -> isNumber(row.get(k)))).toArray()) {
+        for (int column :
+                IntStream.range(0, rows.getFirst().size())
+                        .filter(wanted)
+                        .filter(k -> rows.stream().anyMatch(row -> isNumber(row.get(k))))
+                        .toArray()) {
             columns.add(numbers(column));
-            if (!names.isEmpty() && named.put(names.get(column), NdArray.of(columns.getLast(), rows.size())) != null) {
+            if (!names.isEmpty()
+                    && named.put(names.get(column), NdArray.of(columns.getLast(), rows.size()))
+                            != null) {
                 throw new IOException("it has two columns named '" + names.get(column) + "'");
             }
         }
         if (columns.isEmpty()) {
             throw new IOException("that column has no numbers");
         }
-        NdArray array = NdArray.stack(NdArray.unnamed(columns.size(), rows.size()), columns).transposed();
-        return (columns.size() == 1 ? array.withAxes(NdArray.unnamed(rows.size())) : array).with(Details.with(named));
+        NdArray array =
+                NdArray.stack(NdArray.unnamed(columns.size(), rows.size()), columns).transposed();
+        return (columns.size() == 1 ? array.withAxes(NdArray.unnamed(rows.size())) : array)
+                .with(Details.with(named));
     }
 
     /** The table as a file of arrays: the whole of it, or a column by its name. */
@@ -140,12 +221,29 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
         return new Archive() {
             @Override
             public List<Entry> entries() {
-                return names.isEmpty() ? List.of(new Entry("", new int[] {rows.size(), rows.getFirst().size()}, "table", () -> toArray(_ -> true)))
-                        : IntStream.range(0, names.size()).mapToObj(k -> new Entry(names.get(k), new int[] {rows.size()}, "column", isNumber(rows.getLast().get(k)) ? () -> toArray(column -> column == k) : null)).toList();
+                return names.isEmpty()
+                        ? List.of(
+                                new Entry(
+                                        "",
+                                        new int[] {rows.size(), rows.getFirst().size()},
+                                        "table",
+                                        () -> toArray(_ -> true)))
+                        : IntStream.range(0, names.size())
+                                .mapToObj(k ->
+                                        new Entry(
+                                                names.get(k),
+                                                new int[] {rows.size()},
+                                                "column",
+                                                isNumber(rows.getLast().get(k))
+                                                        ? () -> toArray(column -> column == k)
+                                                        : null))
+                                .toList();
             }
 
             @Override
-            public Optional<Reader> main() { return Optional.of(() -> toArray(_ -> true)); }
+            public Optional<Reader> main() {
+                return Optional.of(() -> toArray(_ -> true));
+            }
         };
     }
 
@@ -153,7 +251,12 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
     public static void write(List<List<Object>> rows, Path file) throws IOException {
         try (CSVPrinter out = CSVFormat.DEFAULT.print(file, StandardCharsets.UTF_8)) {
             for (List<Object> row : rows) {
-                out.printRecord(row.stream().map(cell -> cell instanceof String text ? text.replaceFirst("^[\\s]*[=+@-]", "'$0") : cell));
+                out.printRecord(
+                        row.stream()
+                                .map(cell ->
+                                        cell instanceof String text
+                                                ? text.replaceFirst("^[\\s]*[=+@-]", "'$0")
+                                                : cell));
             }
         }
     }

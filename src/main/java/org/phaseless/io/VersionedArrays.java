@@ -1,29 +1,41 @@
 package org.phaseless.io;
-import org.phaseless.BadInputException;
+
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.phaseless.BadInputException;
 import org.phaseless.image.NdArray;
-import java.nio.file.Path;
 
-/** One of Phaseless's own files: a .npz of named arrays, with the name and the version of its format. */
+/**
+ * One of Phaseless's own files: a .npz of named arrays, with the name and the version of its
+ * format.
+ */
 public final class VersionedArrays {
     private VersionedArrays() {}
 
-    private static String key(String format) { return "phaseless-" + format + "-version"; }
+    private static String key(String format) {
+        return "phaseless-" + format + "-version";
+    }
 
     public static Map<String, NdArray> read(Path file, String format, int version) {
-        Map<String, NdArray> arrays = ArrayFiles.open(file, archive -> {
-            Map<String, NdArray> all = new LinkedHashMap<>();
-            for (Archive.Entry entry : archive.entries()) {
-                if (entry.reader() != null) {
-                    all.put(entry.name(), entry.reader().read());
-                }
-            }
-            return all;
-        });
+        Map<String, NdArray> arrays =
+                ArrayFiles.open(
+                        file,
+                        archive -> {
+                            Map<String, NdArray> all = new LinkedHashMap<>();
+                            for (Archive.Entry entry : archive.entries()) {
+                                if (entry.reader() != null) {
+                                    all.put(entry.name(), entry.reader().read());
+                                }
+                            }
+                            return all;
+                        });
         NdArray stored = arrays.remove(key(format));
         if (stored == null || stored.real()[0] != version) {
-            throw new BadInputException("The file '%s' is not a saved %s of version %d, which this release of Phaseless reads.", file, format, version);
+            throw new BadInputException(
+                    "The file '%s' is not a saved %s of version %d, which this release of Phaseless"
+                            + " reads.",
+                    file, format, version);
         }
         return arrays;
     }

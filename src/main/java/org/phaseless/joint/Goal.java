@@ -1,6 +1,7 @@
 package org.phaseless.joint;
-import org.phaseless.Monitor;
+
 import java.util.function.DoubleConsumer;
+import org.phaseless.Monitor;
 import org.phaseless.prior.ObjectKind;
 import org.phaseless.prior.Prior;
 
@@ -13,13 +14,29 @@ import org.phaseless.prior.Prior;
  * @param watch takes the share of the work that is done, and throws if the job is cancelled
  * @param viewer is offered the object at each step
  */
-public record Goal(ObjectKind kind, Prior prior, int iterations, double tolerance, boolean fixed, DoubleConsumer watch, Monitor viewer) {
+public record Goal(
+        ObjectKind kind,
+        Prior prior,
+        int iterations,
+        double tolerance,
+        boolean fixed,
+        DoubleConsumer watch,
+        Monitor viewer) {
     /** For a quick trial fit, on other pixels or frames. */
-    Goal plain() { return new Goal(kind, Prior.NONE, iterations, tolerance, fixed, watch, Monitor.NONE); }
+    Goal plain() {
+        return new Goal(kind, Prior.NONE, iterations, tolerance, fixed, watch, Monitor.NONE);
+    }
 
-    Goal forPart(float[] support, DoubleConsumer partWatch) { return new Goal(kind, prior.within(support), iterations, tolerance, fixed, partWatch, viewer); }
+    Goal forPart(float[] support, DoubleConsumer partWatch) {
+        return new Goal(
+                kind, prior.within(support), iterations, tolerance, fixed, partWatch, viewer);
+    }
 
-    float[] support() { return prior.support(); }
+    float[] support() {
+        return prior.support();
+    }
 
-    void checkCancelled() { watch.accept(0); }
+    void checkCancelled() {
+        watch.accept(0);
+    }
 }

@@ -1,4 +1,5 @@
 package org.phaseless.joint;
+
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
 
@@ -18,7 +19,9 @@ final class Negativity implements Penalty {
     }
 
     @Override
-    public double curvature(int channel, double slope) { return weight * share / 2; }
+    public double curvature(int channel, double slope) {
+        return weight * share / 2;
+    }
 
     @Override
     public double apply(Plane channels, Plane gradient) {

@@ -1,26 +1,29 @@
 package org.phaseless.joint;
-import org.phaseless.prior.ObjectKind;
+
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.CameraLoss;
 import org.phaseless.detector.Frames;
-import org.phaseless.instrument.HeldFrames;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.phaseless.instrument.Microscope;
+import org.phaseless.detector.ResponsePlot;
 import org.phaseless.image.NdArray;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import org.phaseless.instrument.HeldFrames;
+import org.phaseless.instrument.Microscope;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Quantiles;
-import org.phaseless.detector.ResponsePlot;
-import java.util.stream.Stream;
+import org.phaseless.prior.ObjectKind;
 
 /**
- * Solves one image of a microscope with several frames, or a hologram. A small trial settles the response; the whole fit then refines the geometry, applies the prior, checks the held-out frames, and lets them rejoin.
+ * Solves one image of a microscope with several frames, or a hologram. A small trial settles the
+ * response; the whole fit then refines the geometry, applies the prior, checks the held-out frames,
+ * and lets them rejoin.
  */
 public final class OpticalSolver {
     private static final int STEPS = 120;
@@ -28,13 +31,15 @@ public final class OpticalSolver {
     /** A stage ends once five steps gain less than this share of the loss. */
     private static final double STALL = 0.005;
 
-    /** With more measurements than this, the last per cent of the loss is not worth the wait. */ private static final int LARGE = 2_000_000;
+    /** With more measurements than this, the last per cent of the loss is not worth the wait. */
+    private static final int LARGE = 2_000_000;
 
-private final Microscope microscope;
+    private final Microscope microscope;
     private final Goal goal;
     private final Findings findings = new Findings();
     private final CameraLoss camera;
-    private final boolean learning; private final double darkest;
+    private final boolean learning;
+    private final double darkest;
     private final Start start;
 
     /** The curve is null if it is to be found. */
@@ -42,137 +47,235 @@ private final Microscope microscope;
         this.microscope = microscope;
         this.goal = goal;
         learning = curve == null;
-        camera = new CameraLoss(frames, CameraLoss.typicalValue(frames), CameraCurve.INTENSITY);
-        darkest = Math.clamp(Quantiles.of(frames.sample(1 << 14)).at(0.05) / camera.unit(), 1e-8, 0.3);
-        camera.setCurve(curve != null ? curve.inUnitsOf(camera.unit()) : new CameraCurve(CameraCurve.Kind.INTENSITY, 1, 0, hasDarkPixels() ? 0.9 * darkest : 0));
-        start = switch (microscope) {
-            case Microscope.Focus focus -> new FocusStart(focus, camera, goal);
-            case Microscope.Fpm fpm -> new LedStart(fpm, fpm.leds().seenFrom(0, 0), camera, goal);
-            case Microscope.Ptycho ptycho -> new ProbeStart(ptycho, camera, goal, !learning);
-            case Microscope.Fourier _ -> throw new IllegalArgumentException("One pattern is solved by projections.");
-        };
+        camera = new CameraLoss(frames, frames.typicalValue(), CameraCurve.INTENSITY);
+        darkest =
+                Math.clamp(
+                        Quantiles.of(frames.sample(1 << 14)).at(0.05) / camera.unit(), 1e-8, 0.3);
+        camera.setCurve(
+                curve != null
+                        ? curve.inUnitsOf(camera.unit())
+                        : new CameraCurve(
+                                CameraCurve.Kind.INTENSITY,
+                                1,
+                                0,
+                                hasDarkPixels() ? 0.9 * darkest : 0));
+        start =
+                switch (microscope) {
+                    case Microscope.Focus focus -> new FocusStart(focus, camera, goal);
+                    case Microscope.Fpm fpm ->
+                            new LedStart(fpm, fpm.leds().seenFrom(0, 0), camera, goal);
+                    case Microscope.Ptycho ptycho ->
+                            new ProbeStart(ptycho, camera, goal, !learning);
+                    case Microscope.Fourier _ ->
+                            throw new IllegalArgumentException(
+                                    "One pattern is solved by projections.");
+                };
     }
 
     /** Solves an image, in tiles if it is a large field under LEDs. */
-    public static Solution solve(Microscope microscope, Frames frames, @Nullable CameraCurve curve, Goal goal) {
-        return microscope instanceof Microscope.Fpm fpm && Tiles.areNeeded(fpm) ? new Tiles(fpm, frames, curve, goal).solve() : new OpticalSolver(microscope, frames, curve, goal).solve();
+    public static Solution solve(
+            Microscope microscope, Frames frames, @Nullable CameraCurve curve, Goal goal) {
+        return microscope instanceof Microscope.Fpm fpm && Tiles.areNeeded(fpm)
+                ? new Tiles(fpm, frames, curve, goal).solve()
+                : new OpticalSolver(microscope, frames, curve, goal).solve();
     }
 
     /** Whether parts of the frames get no light, so that an offset shows. */
     private boolean hasDarkPixels() {
-        return microscope instanceof Microscope.Fpm || (microscope instanceof Microscope.Ptycho ptycho && ptycho.recording().fresnel() == 0);
+        return microscope instanceof Microscope.Fpm
+                || (microscope instanceof Microscope.Ptycho ptycho
+                        && ptycho.recording().fresnel() == 0);
     }
 
     private JointFit firstFit(int[] held) {
-JointFit trial = start.trial(held);
-goal.watch().accept(0.15);
-if (learning && trial.optics().frames() >= 3 && !trial.isDone()) {
-    Holdout judge = Holdout.of(trial, Holdout.others(trial.optics().frames(), trial.frames()));
-    new ResponseChoice(trial, judge, start.essential(trial), start.optional(trial)).choose();
-    if (!judge.isOfFrames()) { judge.rejoin(); }
-    // The trial may have seen only bright frames, which say little of the offset.
-    CameraCurve found = trial.camera().curve();
-    camera.setCurve(found.kind() == CameraCurve.Kind.LEARNT && hasDarkPixels() ? new CameraCurve(found.kind(), found.gamma(), found.bend(), Math.min(found.offset(), darkest)) : found);
-}
-goal.watch().accept(0.3);
-return start.begin(trial, held);
-}
+        JointFit trial = start.trial(held);
+        goal.watch().accept(0.15);
+        if (learning && trial.optics().frames() >= 3 && !trial.isDone()) {
+            Holdout judge =
+                    Holdout.of(trial, Holdout.others(trial.optics().frames(), trial.frames()));
+            new ResponseChoice(trial, judge, start.essential(trial), start.optional(trial))
+                    .choose();
+            if (!judge.isOfFrames()) {
+                judge.rejoin();
+            }
+            // The trial may have seen only bright frames, which say little of the offset.
+            CameraCurve found = trial.camera().curve();
+            camera.setCurve(
+                    found.kind() == CameraCurve.Kind.LEARNT && hasDarkPixels()
+                            ? new CameraCurve(
+                                    found.kind(),
+                                    found.gamma(),
+                                    found.bend(),
+                                    Math.min(found.offset(), darkest))
+                            : found);
+        }
+        goal.watch().accept(0.3);
+        return start.begin(trial, held);
+    }
 
-Solution solve() { int[] held = HeldFrames.of(microscope); JointFit fit = firstFit(held);
-goal.watch().accept(0.5);
-boolean hologram = fit.optics().frames() == 1;
-boolean smoothed = goal.prior().isSmoothing() || (hologram && goal.support().length == 0);
-Holdout holdout = held.length > 0 || smoothed ? Holdout.of(fit, held) : null;
-List<Parameter> free = hologram ? List.of() : refine(fit, smoothed);
-if (learning && fit.optics().frames() < 3) {
-            findings.remarks().add("So few frames cannot show the camera's response, so the values are taken as intensities.");
+    Solution solve() {
+        int[] held = HeldFrames.of(microscope);
+        JointFit fit = firstFit(held);
+        goal.watch().accept(0.5);
+        boolean hologram = fit.optics().frames() == 1;
+        boolean smoothed = goal.prior().isSmoothing() || (hologram && goal.support().length == 0);
+        Holdout holdout = held.length > 0 || smoothed ? Holdout.of(fit, held) : null;
+        List<Parameter> free = hologram ? List.of() : refine(fit, smoothed);
+        if (learning && fit.optics().frames() < 3) {
+            findings.remarks()
+                    .add(
+                            "So few frames cannot show the camera's response, so the values are"
+                                    + " taken as intensities.");
         }
         Score check = null;
-if (holdout != null && smoothed) {
-    Smoothing smoothing = new Smoothing(fit, holdout, free);
-    check = smoothing.learn(smoothing.settle(findings), findings);
-    goal.watch().accept(0.9);
-    smoothing.finish();
-} else {
-    if (holdout != null) {
-        check = holdout.score(Stream.concat(free.stream(), start.own(fit).stream()).distinct().toList());
-        holdout.rejoin();
-    }
-    fit.converge(free, holdout == null ? STEPS : STEPS / 6, 3 * STALL);
-}
+        if (holdout != null && smoothed) {
+            Smoothing smoothing = new Smoothing(fit, holdout, free);
+            check = smoothing.learn(smoothing.settle(findings), findings);
+            goal.watch().accept(0.9);
+            smoothing.finish();
+        } else {
+            if (holdout != null) {
+                check =
+                        holdout.score(
+                                Stream.concat(free.stream(), start.own(fit).stream())
+                                        .distinct()
+                                        .toList());
+                holdout.rejoin();
+            }
+            fit.converge(free, holdout == null ? STEPS : STEPS / 6, 3 * STALL);
+        }
         return conclude(fit, held.length > 0 ? check : null);
     }
 
     private List<Parameter> essential(JointFit fit) {
-    CameraLoss own = fit.camera();
-    Stream<Parameter> curve = !learning ? Stream.of() : own.curve().kind() == CameraCurve.Kind.LEARNT ? Stream.of(own.floor(), own.shape()) : hasDarkPixels() ? Stream.of(own.floor()) : Stream.of();
-    return Stream.concat(start.essential(fit).stream(), curve).toList();
-}
-
-/** Returns what is free in the end. */
-private List<Parameter> refine(JointFit fit, boolean smoothed) {
-    if (!smoothed) { fit.setSpecimen(fit.specimen().released()); }
-    List<Parameter> free = essential(fit);
-    if (!start.optional(fit).isEmpty()) {
-        fit.converge(free, STEPS / 3, 3 * STALL);
-        goal.watch().accept(0.6);
-        free = fit.tryFreeing(free, start.optional(fit), STEPS / 3);
+        CameraLoss own = fit.camera();
+        Stream<Parameter> curve =
+                !learning
+                        ? Stream.of()
+                        : own.curve().kind() == CameraCurve.Kind.LEARNT
+                                ? Stream.of(own.floor(), own.shape())
+                                : hasDarkPixels() ? Stream.of(own.floor()) : Stream.of();
+        return Stream.concat(start.essential(fit).stream(), curve).toList();
     }
-    goal.watch().accept(0.7);
-    fit.converge(free, goal.iterations(), fit.optics().frames() * fit.optics().frame().size() > LARGE ? 3 * STALL : STALL / 3);
-    goal.watch().accept(0.8);
-    return free;
-}
 
-    private Solution conclude(JointFit fit, @Nullable Score check) { CameraLoss camera = fit.camera();
+    /** Returns what is free in the end. */
+    private List<Parameter> refine(JointFit fit, boolean smoothed) {
+        if (!smoothed) {
+            fit.setSpecimen(fit.specimen().released());
+        }
+        List<Parameter> free = essential(fit);
+        if (!start.optional(fit).isEmpty()) {
+            fit.converge(free, STEPS / 3, 3 * STALL);
+            goal.watch().accept(0.6);
+            free = fit.tryFreeing(free, start.optional(fit), STEPS / 3);
+        }
+        goal.watch().accept(0.7);
+        fit.converge(
+                free,
+                goal.iterations(),
+                fit.optics().frames() * fit.optics().frame().size() > LARGE
+                        ? 3 * STALL
+                        : STALL / 3);
+        goal.watch().accept(0.8);
+        return free;
+    }
+
+    private Solution conclude(JointFit fit, @Nullable Score check) {
+        CameraLoss camera = fit.camera();
         double recorded = Math.pow(camera.unit(), camera.exponent());
-        
+
         int[] all = IntStream.range(0, fit.optics().frames()).toArray();
         Map<Integer, float[]> model = fit.predict(all);
-if (check == null) { findings.doubts().add("So few frames can be fitted by a wrong object too."); }
+        if (check == null) {
+            findings.doubts().add("So few frames can be fitted by a wrong object too.");
+        }
         int size = fit.optics().frame().size();
         float[] misfit = new float[all.length * size];
         double[] sums = new double[all.length];
         double[] energies = new double[all.length];
-        Parallel.forEach(all.length, j -> {
-            float[] t = Objects.requireNonNull(model.get(j));
-            float[] b = camera.amplitudes(j);
-            float[] w = camera.weights(j);
-            for (int i = 0; i < size; i++) {
-                misfit[j * size + i] = w[i] > 0 ? (float) recorded * (t[i] - b[i]) : Float.NaN;
-                sums[j] += w[i] > 0 ? (t[i] - b[i]) * (t[i] - b[i]) : 0;
-                energies[j] += w[i] > 0 ? b[i] * b[i] : 0;
-            }
-        });
-        float[] light = fit.optics().illumination(); CameraCurve curve = camera.curve().inUnitsOf(1 / camera.unit());
-double missed = check != null ? check.miss() : Score.of(fit, all, camera::weights).miss();
-ResponsePlot plot = plot(fit, curve);
-double factor = recorded * start.conclude(fit, findings);
+        Parallel.forEach(
+                all.length,
+                j -> {
+                    float[] t = Objects.requireNonNull(model.get(j));
+                    float[] b = camera.amplitudes(j);
+                    float[] w = camera.weights(j);
+                    for (int i = 0; i < size; i++) {
+                        misfit[j * size + i] =
+                                w[i] > 0 ? (float) recorded * (t[i] - b[i]) : Float.NaN;
+                        sums[j] += w[i] > 0 ? (t[i] - b[i]) * (t[i] - b[i]) : 0;
+                        energies[j] += w[i] > 0 ? b[i] * b[i] : 0;
+                    }
+                });
+        float[] light = fit.optics().illumination();
+        CameraCurve curve = camera.curve().inUnitsOf(1 / camera.unit());
+        double missed = check != null ? check.miss() : Score.of(fit, all, camera::weights).miss();
+        ResponsePlot plot = plot(fit, curve);
+        double factor = recorded * start.conclude(fit, findings);
         findings.fitted().put("response", curve.describe());
         findings.instrument().put("response", NdArray.of(curve.numbers(), 4));
         if (check != null) {
             findings.fitted().put("heldOutCorrelation", (float) check.correlation());
         }
-        // A prior or a constraint may rightly add detail; anything else there is left over from the start.
-boolean bare = goal.kind() == ObjectKind.COMPLEX && !goal.prior().isSmoothing() && goal.support().length == 0;
-return new Solution(fit.optics().view().of(bare ? fit.optics().visible(fit.specimen().draw()) : fit.specimen().draw()).scale(factor), light.length == 0 ? light : fit.optics().view().of(Plane.of(fit.optics().grid(), light)).re(), misfit, Math.sqrt(Arrays.stream(sums).sum() / (Arrays.stream(energies).sum() + Double.MIN_NORMAL)), check,
-                missed, plot, findings);
+        // A prior or a constraint may rightly add detail; anything else there is left over from the
+        // start.
+        boolean bare =
+                goal.kind() == ObjectKind.COMPLEX
+                        && !goal.prior().isSmoothing()
+                        && goal.support().length == 0;
+        return new Solution(
+                fit.optics()
+                        .view()
+                        .of(
+                                bare
+                                        ? fit.optics().visible(fit.specimen().draw())
+                                        : fit.specimen().draw())
+                        .scale(factor),
+                light.length == 0
+                        ? light
+                        : fit.optics().view().of(Plane.of(fit.optics().grid(), light)).re(),
+                misfit,
+                Math.sqrt(
+                        Arrays.stream(sums).sum()
+                                / (Arrays.stream(energies).sum() + Double.MIN_NORMAL)),
+                check,
+                missed,
+                plot,
+                findings);
     }
 
-    private ResponsePlot plot(JointFit fit, CameraCurve curve) { CameraLoss camera = fit.camera();
+    private ResponsePlot plot(JointFit fit, CameraCurve curve) {
+        CameraLoss camera = fit.camera();
         int frames = fit.optics().frames();
-        int[] some = IntStream.range(0, Math.min(frames, 8)).map(i -> i * frames / Math.min(frames, 8)).toArray();
-        int[] pixels = Quantiles.sample(fit.optics().frame().size(), ResponsePlot.POINTS / some.length, _ -> true);
+        int[] some =
+                IntStream.range(0, Math.min(frames, 8))
+                        .map(i -> i * frames / Math.min(frames, 8))
+                        .toArray();
+        int[] pixels =
+                Quantiles.sample(
+                        fit.optics().frame().size(), ResponsePlot.POINTS / some.length, _ -> true);
         float[][] points = new float[2][some.length * pixels.length];
         double unit = Math.pow(camera.unit(), 2 * camera.exponent());
-        fit.optics().sweep(fit.specimen().draw(), some, (frame, intensity, _) -> {
-            int from = Arrays.binarySearch(some, frame) * pixels.length;
-            for (int i = 0; i < pixels.length; i++) {
-                points[0][from + i] = (float) (unit * Math.exp(camera.brightness().values()[frame]) * intensity[pixels[i]]);
-                points[1][from + i] = camera.weights(frame)[pixels[i]] == 0 ? Float.NaN : camera.frames().values()[frame][pixels[i]];
-            }
-            return 0;
-        }, null);
+        fit.optics()
+                .sweep(
+                        fit.specimen().draw(),
+                        some,
+                        (frame, intensity, _) -> {
+                            int from = Arrays.binarySearch(some, frame) * pixels.length;
+                            for (int i = 0; i < pixels.length; i++) {
+                                points[0][from + i] =
+                                        (float)
+                                                (unit
+                                                        * Math.exp(
+                                                                camera.brightness().values()[frame])
+                                                        * intensity[pixels[i]]);
+                                points[1][from + i] =
+                                        camera.weights(frame)[pixels[i]] == 0
+                                                ? Float.NaN
+                                                : camera.frames().values()[frame][pixels[i]];
+                            }
+                            return 0;
+                        },
+                        null);
         return ResponsePlot.of(curve.kind(), points[0], points[1], curve::at);
     }
 }

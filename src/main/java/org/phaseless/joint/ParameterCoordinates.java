@@ -1,4 +1,5 @@
 package org.phaseless.joint;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.phaseless.math.Parameter;
@@ -7,7 +8,10 @@ import org.phaseless.math.Vectors;
 
 /** The coordinates of a {@link Parameter}, with a Gaussian prior about its nominal values. */
 final class ParameterCoordinates implements Coordinates {
-    /** Model errors are not independent from pixel to pixel, so the data count for less than their number. */
+    /**
+     * Model errors are not independent from pixel to pixel, so the data count for less than their
+     * number.
+     */
     private static final double CORRELATION = 10;
 
     private final Parameter parameter;
@@ -28,7 +32,9 @@ final class ParameterCoordinates implements Coordinates {
     }
 
     @Override
-    public int size() { return base.length; }
+    public int size() {
+        return base.length;
+    }
 
     @Override
     public void observe() {
@@ -38,12 +44,14 @@ final class ParameterCoordinates implements Coordinates {
     @Override
     public void whiten(int probes, double variance) {
         Vectors.scale(scales, 1.0 / probes);
-        float[] curvature = switch (parameter.layout()) {
-            case SHARED -> Vectors.of(size(), i -> 2 * scales[i]);
-            case PER_FRAME -> pooled();
-            case IMAGE -> smoothed();
-        };
-        stiffness = CORRELATION * variance / Math.max(1e-20, parameter.spread() * parameter.spread());
+        float[] curvature =
+                switch (parameter.layout()) {
+                    case SHARED -> Vectors.of(size(), i -> 2 * scales[i]);
+                    case PER_FRAME -> pooled();
+                    case IMAGE -> smoothed();
+                };
+        stiffness =
+                CORRELATION * variance / Math.max(1e-20, parameter.spread() * parameter.spread());
         for (int i = 0; i < size(); i++) {
             scales[i] = curvature[i] > 0 ? (float) (1 / Math.sqrt(curvature[i] + stiffness)) : 0;
         }
@@ -63,12 +71,16 @@ final class ParameterCoordinates implements Coordinates {
         return Vectors.of(size(), j -> 0.7 * own[j] + 0.7 * perShare * shares[j]);
     }
 
-    /** Each pixel's own curvature, but no less than is usual. A pupil has a few pixels that are far stiffer. */
+    /**
+     * Each pixel's own curvature, but no less than is usual. A pupil has a few pixels that are far
+     * stiffer.
+     */
     private float[] smoothed() {
         int pixels = size() / 2;
         float[] own = Vectors.of(pixels, i -> (scales[i] + scales[pixels + i]) / 2);
         double usual = Quantiles.of(own, own).at(0.6);
-        return Vectors.of(size(), i -> own[i % pixels] > 0 ? Math.max(usual, 0.7 * own[i % pixels]) : 0);
+        return Vectors.of(
+                size(), i -> own[i % pixels] > 0 ? Math.max(usual, 0.7 * own[i % pixels]) : 0);
     }
 
     private float[] allowed(float[] w) {

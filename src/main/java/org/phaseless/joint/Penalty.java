@@ -1,4 +1,5 @@
 package org.phaseless.joint;
+
 import org.phaseless.math.Plane;
 
 /** What a prior adds to the loss, as a function of a specimen's channels. */
@@ -11,14 +12,21 @@ interface Penalty {
     /** Sets its strength before a descent, given the data's mean curvature in each channel. */
     default void prepare(Specimen specimen, double[] curvature) {}
 
-    /** Its own curvature in a channel, for a wave whose neighbouring pixels differ by so much of its amplitude. */
-    default double curvature(int channel, double slope) { return 0; }
+    /**
+     * Its own curvature in a channel, for a wave whose neighbouring pixels differ by so much of its
+     * amplitude.
+     */
+    default double curvature(int channel, double slope) {
+        return 0;
+    }
 
     default Penalty and(Penalty other) {
         Penalty first = this;
         return new Penalty() {
             @Override
-            public double apply(Plane channels, Plane gradient) { return first.apply(channels, gradient) + other.apply(channels, gradient); }
+            public double apply(Plane channels, Plane gradient) {
+                return first.apply(channels, gradient) + other.apply(channels, gradient);
+            }
 
             @Override
             public void prepare(Specimen specimen, double[] curvature) {
@@ -27,7 +35,9 @@ interface Penalty {
             }
 
             @Override
-            public double curvature(int channel, double slope) { return first.curvature(channel, slope) + other.curvature(channel, slope); }
+            public double curvature(int channel, double slope) {
+                return first.curvature(channel, slope) + other.curvature(channel, slope);
+            }
         };
     }
 }

@@ -1,11 +1,15 @@
 package org.phaseless.joint;
+
 import java.util.Arrays;
 import org.phaseless.math.Grid;
-import org.phaseless.prior.ObjectKind;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
+import org.phaseless.prior.ObjectKind;
 
-/** One run of alternating projections on a diffraction pattern: onto its measured moduli, and onto a support. */
+/**
+ * One run of alternating projections on a diffraction pattern: onto its measured moduli, and onto a
+ * support.
+ */
 public final class Projections {
     /** How the two projections are combined. */
     public enum Rule {
@@ -29,7 +33,10 @@ public final class Projections {
     private final float[] factors;
     private float[] support;
 
-    /** The moduli have zero frequency at the corner, and are zero where they are marked as unmeasured. */
+    /**
+     * The moduli have zero frequency at the corner, and are zero where they are marked as
+     * unmeasured.
+     */
     Projections(Plane start, float[] support, ObjectKind kind, float[] moduli, float[] unmeasured) {
         grid = start.grid();
         x = start.copy();
@@ -47,7 +54,9 @@ public final class Projections {
         float perSize = 1f / grid.size();
         float perRoot = (float) Math.sqrt(perSize);
         for (int i = 0; i < factors.length; i++) {
-            factors[i] = perRoot * moduli[i] / (float) Math.sqrt(factors[i] + 1e-20f) + perSize * unmeasured[i];
+            factors[i] =
+                    perRoot * moduli[i] / (float) Math.sqrt(factors[i] + 1e-20f)
+                            + perSize * unmeasured[i];
         }
         return fitted.weigh(factors).backward();
     }
@@ -72,15 +81,19 @@ public final class Projections {
         switch (rule) {
             case ER -> ontoSupport(x.set(p));
             // x + S((1 + beta) P x - x) - beta P x
-            case HIO -> x.add(1, ontoSupport(allowed.set(p).scale(1 + beta).add(-1, x))).add(-beta, p);
+            case HIO ->
+                    x.add(1, ontoSupport(allowed.set(p).scale(1 + beta).add(-1, x))).add(-beta, p);
             // beta (x + S(2 P x - x) - P x) + (1 - beta) P x
-            case RAAR -> x.add(1, ontoSupport(allowed.set(p).scale(2).add(-1, x))).scale(beta).add(1 - 2 * beta, p);
+            case RAAR ->
+                    x.add(1, ontoSupport(allowed.set(p).scale(2).add(-1, x)))
+                            .scale(beta)
+                            .add(1 - 2 * beta, p);
         }
     }
 
     /**
-     * Takes so many steps. With a threshold, the support follows the blurred object where that is above this share of
-     * its peak (shrink-wrap; Marchesini and others, 2003).
+     * Takes so many steps. With a threshold, the support follows the blurred object where that is
+     * above this share of its peak (shrink-wrap; Marchesini and others, 2003).
      */
     void run(Rule rule, double beta, int steps, double threshold, Runnable watch) {
         for (int step = 1; step <= steps; step++) {
@@ -104,10 +117,14 @@ public final class Projections {
         support = blurred;
     }
 
-    float[] support() { return support; }
+    float[] support() {
+        return support;
+    }
 
     /** The object that the run stands for, inside its support. */
-    Plane object() { return ontoSupport(ontoModuli().copy()); }
+    Plane object() {
+        return ontoSupport(ontoModuli().copy());
+    }
 
     /** The modulus of an object's pattern, less the measured one; 0 where there is none. */
     float[] misfit(Plane object) {
@@ -115,5 +132,7 @@ public final class Projections {
         return Vectors.of(model.length, i -> (1 - unmeasured[i]) * (model[i] - moduli[i]));
     }
 
-    double residual(Plane object) { return Vectors.norm(misfit(object)) / Vectors.norm(moduli); }
+    double residual(Plane object) {
+        return Vectors.norm(misfit(object)) / Vectors.norm(moduli);
+    }
 }

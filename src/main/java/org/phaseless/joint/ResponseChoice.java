@@ -1,25 +1,34 @@
 package org.phaseless.joint;
+
+import java.util.List;
+import java.util.stream.Stream;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.CameraLoss;
-import java.util.List;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Quantiles;
-import java.util.stream.Stream;
 
 /**
- * Chooses between intensity and amplitude, learns a curve with the object, and keeps that only if it predicts held-out
- * measurements clearly better. Model error would otherwise bend the curve of a linear camera.
+ * Chooses between intensity and amplitude, learns a curve with the object, and keeps that only if
+ * it predicts held-out measurements clearly better. Model error would otherwise bend the curve of a
+ * linear camera.
  */
 final class ResponseChoice {
     private static final int MOST_ROUNDS = 8;
     private static final int STEPS = 40;
 
     /** A curve's fit with the geometry as given, and with whatever else helps set free. */
-    private record Hypothesis(JointFit.State rigid, Score rigidScore, JointFit.State state, Score score) {
-        /** A free probe, or a brightness for each frame, can stand in for a curve; a curve that needs neither is the likelier. */
+    private record Hypothesis(
+            JointFit.State rigid, Score rigidScore, JointFit.State state, Score score) {
+        /**
+         * A free probe, or a brightness for each frame, can stand in for a curve; a curve that
+         * needs neither is the likelier.
+         */
         boolean beats(Hypothesis other, boolean plain) {
-            return (plain ? score.loss() < 0.8 * other.score.loss() : score.clearlyBeats(other.score))
-                    || (rigidScore.loss() < 1.5 * Math.min(score.loss(), other.score.loss()) && rigidScore.clearlyBeats(other.rigidScore));
+            return (plain
+                            ? score.loss() < 0.8 * other.score.loss()
+                            : score.clearlyBeats(other.score))
+                    || (rigidScore.loss() < 1.5 * Math.min(score.loss(), other.score.loss())
+                            && rigidScore.clearlyBeats(other.rigidScore));
         }
     }
 
@@ -29,7 +38,8 @@ final class ResponseChoice {
     private final List<Parameter> essential;
     private final List<Parameter> optional;
 
-    ResponseChoice(JointFit fit, Holdout holdout, List<Parameter> essential, List<Parameter> optional) {
+    ResponseChoice(
+            JointFit fit, Holdout holdout, List<Parameter> essential, List<Parameter> optional) {
         this.fit = fit;
         this.holdout = holdout;
         this.essential = essential;
@@ -37,7 +47,9 @@ final class ResponseChoice {
         camera = fit.camera();
     }
 
-    /** Starts from a fit that takes the values as intensities, and leaves it with the chosen curve. */
+    /**
+     * Starts from a fit that takes the values as intensities, and leaves it with the chosen curve.
+     */
     void choose() {
         CameraCurve first = camera.curve();
         Hypothesis intensity = plain(fit.state(), first);
@@ -46,15 +58,23 @@ final class ResponseChoice {
         }
         Hypothesis amplitude = plain(intensity.rigid, first.as(CameraCurve.Kind.AMPLITUDE));
         Hypothesis best = amplitude.beats(intensity, true) ? amplitude : intensity;
-        fit.restore((amplitude.rigidScore.loss() < intensity.rigidScore.loss() ? amplitude : intensity).rigid);
+        fit.restore(
+                (amplitude.rigidScore.loss() < intensity.rigidScore.loss() ? amplitude : intensity)
+                        .rigid);
         if (learn()) {
             Hypothesis learnt = test(withCurve());
             if (learnt.beats(best, false)) {
-                // The plain curve gets a second chance from as good a start, so that the curve alone is judged.
-                Hypothesis again = plain(learnt.rigid, first.as(learnt.state.curve().gamma() < Math.sqrt(0.5) ? CameraCurve.Kind.AMPLITUDE : CameraCurve.Kind.INTENSITY));
+                // The plain curve gets a second chance from as good a start, so that the curve
+                // alone is judged.
+                Hypothesis again =
+                        plain(
+                                learnt.rigid,
+                                first.as(
+                                        learnt.state.curve().gamma() < Math.sqrt(0.5)
+                                                ? CameraCurve.Kind.AMPLITUDE
+                                                : CameraCurve.Kind.INTENSITY));
                 best = learnt.beats(again, false) ? learnt : again;
             }
-            if (Boolean.getBoolean("trace")) for (var h : List.of(intensity, amplitude, learnt)) System.out.println("HYP " + h.rigidScore.loss() + " " + h.rigidScore.structure() + " flex " + h.score.loss() + " " + h.score.structure() + " " + h.state.curve()); //TRACE
         }
         fit.restore(best.rigidScore.loss() < 1.5 * best.score.loss() ? best.rigid : best.state);
     }
@@ -79,15 +99,20 @@ final class ResponseChoice {
     }
 
     private List<Parameter> withCurve() {
-        return Stream.concat(essential.stream(), Stream.of(camera.floor(), camera.shape())).toList();
+        return Stream.concat(essential.stream(), Stream.of(camera.floor(), camera.shape()))
+                .toList();
     }
 
     /** Returns false if the curve gains so little that it could not be told from the plain one. */
     private boolean learn() {
         CameraCurve first = camera.curve().as(CameraCurve.Kind.LEARNT);
         double start = fit.residual();
-        double darkest = Math.max(0, Quantiles.of(camera.frames().sample(1 << 14)).at(0.002) / camera.unit());
-        camera.setCurve(new CameraCurve(first.kind(), first.gamma(), 0, Math.max(first.offset(), 0.15 * darkest)));
+        double darkest =
+                Math.max(
+                        0, Quantiles.of(camera.frames().sample(1 << 14)).at(0.002) / camera.unit());
+        camera.setCurve(
+                new CameraCurve(
+                        first.kind(), first.gamma(), 0, Math.max(first.offset(), 0.15 * darkest)));
         for (int round = 0; round < MOST_ROUNDS; round++) {
             CameraCurve last = camera.curve();
             double residual = fit.converge(withCurve(), STEPS, 0.002);
@@ -96,7 +121,9 @@ final class ResponseChoice {
                 return false;
             }
             camera.setCurve(now);
-            if (round > 0 && residual > 0.98 * start && Math.abs(Math.log(now.gamma() / last.gamma())) < 0.02) {
+            if (round > 0
+                    && residual > 0.98 * start
+                    && Math.abs(Math.log(now.gamma() / last.gamma())) < 0.02) {
                 break;
             }
             start = residual;

@@ -1,14 +1,19 @@
 package org.phaseless.joint;
-import org.phaseless.prior.LearntPrior;
+
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.math.Parameter;
+import org.phaseless.math.Vectors;
+import org.phaseless.prior.LearntPrior;
 import org.phaseless.prior.Prior;
 
 /**
- * Fits under a prior whose weight follows from the noise. Total variation is of the order that predicts held-out data
- * better. A learnt prior then starts from that, and is kept only if it predicts better still: on the wrong specimen it
- * invents structure, which the residual does not show.
+ * Fits under a prior whose weight follows from the noise. Total variation is of the order that
+ * predicts held-out data better. A learnt prior then starts from that, and is kept only if it
+ * predicts better still: on the wrong specimen it invents structure, which the residual does not
+ * show.
  */
 final class Smoothing {
     private static final int MOST_ROUNDS = 8;
@@ -32,10 +37,13 @@ final class Smoothing {
     /** Fits total variation, or sparsity, and returns its held-out score. */
     Score settle(Findings findings) {
         int order = prior.sparse() ? 0 : 1;
-        // The held-out miss is the noise plus the fit's error, and both fall as the weight follows it down.
+        // The held-out miss is the noise plus the fit's error, and both fall as the weight follows
+        // it down.
         Score first = holdout.score(free);
         noise = Double.POSITIVE_INFINITY;
-        for (int round = 0; round < MOST_ROUNDS && first.noise() < 0.9 * noise && !fit.isDone(); round++) {
+        for (int round = 0;
+                round < MOST_ROUNDS && first.noise() < 0.9 * noise && !fit.isDone();
+                round++) {
             noise = first.noise() + 1e-9;
             fit.camera().setPhoton(4 * noise * noise);
             first = descend(order);
@@ -54,7 +62,9 @@ final class Smoothing {
         return sharper ? first : second;
     }
 
-    private double weight() { return prior.learnt() == null ? prior.weight() : 1; }
+    private double weight() {
+        return prior.learnt() == null ? prior.weight() : 1;
+    }
 
     private Score descend(int order) {
         fit.setPenalty(new Variation(order, weight(), noise));
@@ -69,11 +79,19 @@ final class Smoothing {
             return smooth;
         }
         JointFit.State state = fit.state();
+        Map<Integer, float[]> before = fit.predict(holdout.frames());
         PlugAndPlay candidate = new PlugAndPlay(fit, network, Math.min(noise, smooth.noise()));
         candidate.anneal();
         Score score = holdout.score(free);
-        if (Boolean.getBoolean("trace")) System.out.println("DEV " + smooth.deviance() + " " + score.deviance()); //TRACE
-        if (score.deviance() < smooth.deviance() * Double.parseDouble(System.getProperty("bias", "1"))) {
+        // Noise alone scatters the difference of the two losses by this much, so a bare win is
+        // none.
+        double scatter =
+                2
+                        * score.noise()
+                        * distance(before, fit.predict(holdout.frames()))
+                        / Math.sqrt(score.count());
+
+        if (score.deviance() < smooth.deviance() - scatter / 2) {
             learnt = candidate;
             findings.fitted().remove("variationOrder");
             return score;
@@ -81,6 +99,22 @@ final class Smoothing {
         fit.restore(state);
         findings.preferVariation();
         return smooth;
+    }
+
+    private static double distance(Map<Integer, float[]> first, Map<Integer, float[]> second) {
+        return Math.sqrt(
+                first.entrySet().stream()
+                        .sorted(Map.Entry.comparingByKey())
+                        .mapToDouble(frame -> {
+                            Vectors.add(
+                                    frame.getValue(),
+                                    -1,
+                                    Objects.requireNonNull(second.get(frame.getKey())));
+                            return Vectors.dot(frame.getValue(), frame.getValue())
+                                    / frame.getValue().length;
+                        })
+                        .average()
+                        .orElseThrow());
     }
 
     /** Lets the held-out measurements rejoin. */

@@ -1,10 +1,11 @@
 package org.phaseless.joint;
+
 import java.util.Arrays;
-import org.phaseless.math.Grid;
-import org.phaseless.prior.ObjectKind;
 import org.phaseless.image.PhaseUnwrapper;
+import org.phaseless.math.Grid;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
+import org.phaseless.prior.ObjectKind;
 
 /** An object as two real images, its channels, in one of several forms. */
 final class Specimen {
@@ -43,7 +44,11 @@ final class Specimen {
         if (form == Form.REAL) {
             Arrays.fill(channels.im(), 0);
         } else if (form != Form.CARTESIAN) {
-            channels = new Plane(x.grid(), x.amplitude(), PhaseUnwrapper.of(x.re(), x.im(), x.grid().width()));
+            channels =
+                    new Plane(
+                            x.grid(),
+                            x.amplitude(),
+                            PhaseUnwrapper.of(x.re(), x.im(), x.grid().width()));
         }
         if (form == Form.PHASE) {
             Arrays.fill(channels.re(), (float) Vectors.mean(channels.re()));
@@ -51,20 +56,33 @@ final class Specimen {
         return new Specimen(form, channels);
     }
 
-    Form form() { return form; }
+    Form form() {
+        return form;
+    }
 
-    Plane channels() { return channels; }
+    Plane channels() {
+        return channels;
+    }
 
-    Grid grid() { return channels.grid(); }
+    Grid grid() {
+        return channels.grid();
+    }
 
-    boolean isPolar() { return form == Form.POLAR || form == Form.PHASE; }
+    boolean isPolar() {
+        return form == Form.POLAR || form == Form.PHASE;
+    }
 
     /** Whether a channel is an image of its own. */
-    boolean varies(int channel) { return form != (channel == 0 ? Form.PHASE : Form.REAL); }
+    boolean varies(int channel) {
+        return form != (channel == 0 ? Form.PHASE : Form.REAL);
+    }
 
     /** Returns the field, in scratch. */
     Plane draw() {
-        return isPolar() ? field.set(carrier.setPhasors(1 / (2 * Math.PI), channels.im())).weigh(channels.re()) : field.setProduct(channels, carrier);
+        return isPolar()
+                ? field.set(carrier.setPhasors(1 / (2 * Math.PI), channels.im()))
+                        .weigh(channels.re())
+                : field.setProduct(channels, carrier);
     }
 
     /** Turns the gradient in the field that was last drawn into that in the channels. */
@@ -86,7 +104,10 @@ final class Specimen {
         if (form != Form.POLAR) {
             return this;
         }
-        Specimen free = new Specimen(Form.CARTESIAN, new Plane(grid(), channels.re().clone(), new float[grid().size()]));
+        Specimen free =
+                new Specimen(
+                        Form.CARTESIAN,
+                        new Plane(grid(), channels.re().clone(), new float[grid().size()]));
         free.carrier.setPhasors(1 / (2 * Math.PI), channels.im());
         return free;
     }

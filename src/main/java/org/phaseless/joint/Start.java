@@ -1,16 +1,22 @@
 package org.phaseless.joint;
+
 import java.util.List;
 import org.phaseless.math.Parameter;
 
-/** Brings one kind of microscope to a first fit, and says afterwards what became of its geometry. */
+/**
+ * Brings one kind of microscope to a first fit, and says afterwards what became of its geometry.
+ */
 interface Start {
     /**
-     * A fit of a small part of the data, in which what cannot be refined has been searched for. It has not seen the
-     * held-out frames, and has left out some of its own if it could.
+     * A fit of a small part of the data, in which what cannot be refined has been searched for. It
+     * has not seen the held-out frames, and has left out some of its own if it could.
      */
     JointFit trial(int[] heldOut);
 
-    /** A first fit of all but the held-out frames. The camera has the curve that the trial ended with. */
+    /**
+     * A first fit of all but the held-out frames. The camera has the curve that the trial ended
+     * with.
+     */
     JointFit begin(JointFit trial, int[] heldOut);
 
     /** What must move with the object. */
@@ -19,8 +25,11 @@ interface Start {
     /** What may move, if that clearly helps. */
     List<Parameter> optional(JointFit fit);
 
-    /** What a held-out frame has of its own, beyond what is free. */ default List<Parameter> own(JointFit fit) { return List.of(); }
+    /** What a held-out frame has of its own, beyond what is free. */
+    default List<Parameter> own(JointFit fit) {
+        return List.of();
+    }
 
-/** Notes the refined geometry, and returns the factor that gives the object its final scale. */
+    /** Notes the refined geometry, and returns the factor that gives the object its final scale. */
     double conclude(JointFit fit, Findings findings);
 }

@@ -1,4 +1,7 @@
-/** Fits an object together with the uncertain geometry of its instrument and the curve of its camera. */
+/**
+ * Fits an object together with the uncertain geometry of its instrument and the curve of its
+ * camera.
+ */
 @NullMarked
 package org.phaseless.joint;
 

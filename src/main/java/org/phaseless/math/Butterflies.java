@@ -1,33 +1,42 @@
 package org.phaseless.math;
-import jdk.incubator.vector.FloatVector;
-import static org.phaseless.math.Simd.SPECIES;
+
 import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.SPECIES;
+
+import jdk.incubator.vector.FloatVector;
 
 /**
  * The small radices of {@link FftPass}, with the twiddle factors applied in registers.
  *
  * @param inStride floats from one input of a butterfly to the next
  * @param outStride the same for its outputs, which is also the length of a run
- * @param twiddles the factors of outputs 1 to radix - 1 for each run, real and imaginary parts in turn
+ * @param twiddles the factors of outputs 1 to radix - 1 for each run, real and imaginary parts in
+ *     turn
  */
 record Butterflies(int inStride, int outStride, float[] twiddles) {
     private static final float SINE = (float) Math.sqrt(0.75);
 
     void two(float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
         FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
-        FloatVector br = fromArray(SPECIES, re, from + inStride), bi = fromArray(SPECIES, im, from + inStride);
+        FloatVector br = fromArray(SPECIES, re, from + inStride),
+                bi = fromArray(SPECIES, im, from + inStride);
         ar.add(br).intoArray(outRe, to);
         ai.add(bi).intoArray(outIm, to);
         FloatVector xr = ar.sub(br), xi = ai.sub(bi);
         xr.mul(twiddles[at]).sub(xi.mul(twiddles[at + 1])).intoArray(outRe, to + outStride);
         xr.mul(twiddles[at + 1]).add(xi.mul(twiddles[at])).intoArray(outIm, to + outStride);
-}
+    }
 
     void three(float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
         FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
-        FloatVector br = fromArray(SPECIES, re, from + inStride), bi = fromArray(SPECIES, im, from + inStride);
-        FloatVector cr = fromArray(SPECIES, re, from + 2 * inStride), ci = fromArray(SPECIES, im, from + 2 * inStride);
-        FloatVector sr = br.add(cr), si = bi.add(ci), tr = br.sub(cr).mul(SINE), ti = bi.sub(ci).mul(SINE);
+        FloatVector br = fromArray(SPECIES, re, from + inStride),
+                bi = fromArray(SPECIES, im, from + inStride);
+        FloatVector cr = fromArray(SPECIES, re, from + 2 * inStride),
+                ci = fromArray(SPECIES, im, from + 2 * inStride);
+        FloatVector sr = br.add(cr),
+                si = bi.add(ci),
+                tr = br.sub(cr).mul(SINE),
+                ti = bi.sub(ci).mul(SINE);
         ar.add(sr).intoArray(outRe, to);
         ai.add(si).intoArray(outIm, to);
         FloatVector mr = ar.sub(sr.mul(0.5f)), mi = ai.sub(si.mul(0.5f));
@@ -36,9 +45,9 @@ record Butterflies(int inStride, int outStride, float[] twiddles) {
         xr.mul(twiddles[at + 1]).add(xi.mul(twiddles[at])).intoArray(outIm, to + outStride);
         yr.mul(twiddles[at + 2]).sub(yi.mul(twiddles[at + 3])).intoArray(outRe, to + 2 * outStride);
         yr.mul(twiddles[at + 3]).add(yi.mul(twiddles[at + 2])).intoArray(outIm, to + 2 * outStride);
-}
+    }
 
-void four(float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
+    void four(float[] re, float[] im, int from, float[] outRe, float[] outIm, int to, int at) {
         FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
         FloatVector br = fromArray(SPECIES, re, from + inStride),
                 bi = fromArray(SPECIES, im, from + inStride);
@@ -59,7 +68,5 @@ void four(float[] re, float[] im, int from, float[] outRe, float[] outIm, int to
         FloatVector zr = qr.sub(ti), zi = qi.add(tr);
         zr.mul(twiddles[at + 4]).sub(zi.mul(twiddles[at + 5])).intoArray(outRe, to + 3 * outStride);
         zr.mul(twiddles[at + 5]).add(zi.mul(twiddles[at + 4])).intoArray(outIm, to + 3 * outStride);
-}
-
-
+    }
 }

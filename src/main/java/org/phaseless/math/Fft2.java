@@ -1,10 +1,12 @@
 package org.phaseless.math;
-import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
-import static org.phaseless.math.Simd.LANES;
-import java.util.Map;
-import static org.phaseless.math.Simd.SPECIES;
+
 import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.LANES;
+import static org.phaseless.math.Simd.SPECIES;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The two-dimensional FFT of any size, in place on separate real and imaginary planes, with zero
@@ -19,7 +21,6 @@ public final class Fft2 {
     private static final Map<Integer, StripFft> PLANS = new ConcurrentHashMap<>();
     private static final ThreadLocal<Fft2> SCRATCH = ThreadLocal.withInitial(Fft2::new);
 
-    
     private Strip data = new Strip(0);
     private Strip spare = data;
 
@@ -32,18 +33,26 @@ public final class Fft2 {
         StripFft alongRows = plan(grid.width());
         int columns = Math.ceilDiv(grid.width(), tasks * LANES) * LANES;
         int rows = Math.ceilDiv(grid.height(), tasks * LANES) * LANES;
-        Parallel.forEach(tasks, task -> {
-            Fft2 scratch = SCRATCH.get().holding(alongColumns);
-            for (int column = task * columns; column < Math.min(grid.width(), (task + 1) * columns); column += LANES) {
-                scratch.transformColumns(alongColumns, grid, column, re, im);
-            }
-        });
-        Parallel.forEach(tasks, task -> {
-            Fft2 scratch = SCRATCH.get().holding(alongRows);
-            for (int row = task * rows; row < Math.min(grid.height(), (task + 1) * rows); row += LANES) {
-                scratch.transformRows(alongRows, grid, row, re, im);
-            }
-        });
+        Parallel.forEach(
+                tasks,
+                task -> {
+                    Fft2 scratch = SCRATCH.get().holding(alongColumns);
+                    for (int column = task * columns;
+                            column < Math.min(grid.width(), (task + 1) * columns);
+                            column += LANES) {
+                        scratch.transformColumns(alongColumns, grid, column, re, im);
+                    }
+                });
+        Parallel.forEach(
+                tasks,
+                task -> {
+                    Fft2 scratch = SCRATCH.get().holding(alongRows);
+                    for (int row = task * rows;
+                            row < Math.min(grid.height(), (task + 1) * rows);
+                            row += LANES) {
+                        scratch.transformRows(alongRows, grid, row, re, im);
+                    }
+                });
     }
 
     /** The sum with exp(+2 pi i f x): the adjoint of {@link #forward}. */
@@ -97,7 +106,15 @@ public final class Fft2 {
         }
     }
 
-    private static void copyRuns(float[] in, int from, int inStride, float[] out, int to, int outStride, int runs, int count) {
+    private static void copyRuns(
+            float[] in,
+            int from,
+            int inStride,
+            float[] out,
+            int to,
+            int outStride,
+            int runs,
+            int count) {
         for (int row = 0; row < runs; row++) {
             if (count == LANES) {
                 fromArray(SPECIES, in, from + row * inStride).intoArray(out, to + row * outStride);
@@ -106,6 +123,4 @@ public final class Fft2 {
             }
         }
     }
-
-    
 }

@@ -14,8 +14,6 @@ import jdk.incubator.vector.FloatVector;
 final class FftPass {
     private final int radix;
 
-    
-
     /** Floats from one input of a butterfly to the next. */
     private final int inStride;
 
@@ -28,12 +26,15 @@ final class FftPass {
     /** The radix's own roots of unity. */
     private final float[] roots;
 
-private final Butterflies small;
+    private final Butterflies small;
 
-    /** A run of butterflies shares its twiddle factors. This is the pass that follows those whose radices multiply to run, in a transform of this length. */
+    /**
+     * A run of butterflies shares its twiddle factors. This is the pass that follows those whose
+     * radices multiply to run, in a transform of this length.
+     */
     FftPass(int length, int radix, int run) {
         this.radix = radix;
-        
+
         inStride = length / radix * LANES;
         outStride = run * LANES;
         int runs = length / radix / run;
@@ -43,7 +44,8 @@ private final Butterflies small;
                 setRoot(twiddles, p * (radix - 1) + k - 1, (double) p * k / (runs * radix));
             }
         }
-        small = new Butterflies(inStride, outStride, twiddles); roots = new float[2 * radix];
+        small = new Butterflies(inStride, outStride, twiddles);
+        roots = new float[2 * radix];
         for (int k = 0; k < radix; k++) {
             setRoot(roots, k, (double) k / radix);
         }
@@ -55,25 +57,35 @@ private final Butterflies small;
     }
 
     void apply(Strip in, Strip out) {
-float[] re = in.re(), im = in.im(), outRe = out.re(), outIm = out.im();
-for (int from = Simd.START, twiddle = 0, to = from; from < Simd.START + inStride; twiddle += 2 * (radix - 1), to += (radix - 1) * outStride) {
-for (int end = from + outStride; from < end; from += LANES, to += LANES) {
-        switch (radix) {
-            case 2 -> small.two(re, im, from, outRe, outIm, to, twiddle);
-            case 3 -> small.three(re, im, from, outRe, outIm, to, twiddle);
-            case 4 -> small.four(re, im, from, outRe, outIm, to, twiddle);
-            default -> odd(in, from, out, to, twiddle);
-        } } } }
+        float[] re = in.re(), im = in.im(), outRe = out.re(), outIm = out.im();
+        for (int from = Simd.START, twiddle = 0, to = from;
+                from < Simd.START + inStride;
+                twiddle += 2 * (radix - 1), to += (radix - 1) * outStride) {
+            for (int end = from + outStride; from < end; from += LANES, to += LANES) {
+                switch (radix) {
+                    case 2 -> small.two(re, im, from, outRe, outIm, to, twiddle);
+                    case 3 -> small.three(re, im, from, outRe, outIm, to, twiddle);
+                    case 4 -> small.four(re, im, from, outRe, outIm, to, twiddle);
+                    default -> odd(in, from, out, to, twiddle);
+                }
+            }
+        }
+    }
 
-    /** Any odd radix, whose inputs j and radix - j first become their sum and difference. */ private void odd(Strip in, int from, Strip out, int to, int twiddle) {
+    /** Any odd radix, whose inputs j and radix - j first become their sum and difference. */
+    private void odd(Strip in, int from, Strip out, int to, int twiddle) {
         for (int near = from + inStride, far = from + (radix - 1) * inStride;
                 near < far;
                 near += inStride, far -= inStride) {
-            sumAndDifference(in.re(), near, far); sumAndDifference(in.im(), near, far);
+            sumAndDifference(in.re(), near, far);
+            sumAndDifference(in.im(), near, far);
         }
         for (int k = 0; 2 * k < radix; k++) {
-            oddPair(in, from, out, to, k); }
-for (int k = 1; twiddle > 0 && k < radix; k++) { out.rotate(to + k * outStride, twiddles, twiddle + 2 * (k - 1)); }
+            oddPair(in, from, out, to, k);
+        }
+        for (int k = 1; twiddle > 0 && k < radix; k++) {
+            out.rotate(to + k * outStride, twiddles, twiddle + 2 * (k - 1));
+        }
     }
 
     private static void sumAndDifference(float[] in, int first, int second) {

@@ -1,9 +1,13 @@
 package org.phaseless.math;
-import java.util.Arrays;
-import org.phaseless.image.Axis;
-import java.util.List;
 
-/** The height and width of a periodic image, stored row after row. Frequencies are in cycles for each pixel. */
+import java.util.Arrays;
+import java.util.List;
+import org.phaseless.image.Axis;
+
+/**
+ * The height and width of a periodic image, stored row after row. Frequencies are in cycles for
+ * each pixel.
+ */
 public record Grid(int height, int width) {
     /** A function of the frequency along the rows' axis, y, and the columns' axis, x. */
     @FunctionalInterface
@@ -19,7 +23,9 @@ public record Grid(int height, int width) {
         return Math.min(height, width);
     }
 
-    /** The least grid that adds so many pixels to each side's length, and that the FFT is fast on. */
+    /**
+     * The least grid that adds so many pixels to each side's length, and that the FFT is fast on.
+     */
     public Grid padded(int pixels) {
         return new Grid(fastLength(height + pixels), fastLength(width + pixels));
     }
@@ -41,7 +47,10 @@ public record Grid(int height, int width) {
 
     /** A formula at each frequency, with zero at the corner. */
     public float[] spectrum(Formula formula) {
-        return fill((row, column) -> formula.at((double) signed((int) row, height) / height, (double) signed((int) column, width) / width));
+        return fill((row, column) ->
+                formula.at(
+                        (double) signed((int) row, height) / height,
+                        (double) signed((int) column, width) / width));
     }
 
     /** A formula at each pixel's row and column. */
@@ -63,8 +72,15 @@ public record Grid(int height, int width) {
     public float[] cut(float[] image, int row, int column, Grid window, float[] part) {
         for (int y = 0; y < window.height; y++) {
             int start = Math.floorMod(row + y, height) * width;
-            for (int done = 0, x = Math.floorMod(column, width); done < window.width; done += width - x, x = 0) {
-                System.arraycopy(image, start + x, part, y * window.width + done, Math.min(window.width - done, width - x));
+            for (int done = 0, x = Math.floorMod(column, width);
+                    done < window.width;
+                    done += width - x, x = 0) {
+                System.arraycopy(
+                        image,
+                        start + x,
+                        part,
+                        y * window.width + done,
+                        Math.min(window.width - done, width - x));
             }
         }
         return part;
@@ -74,8 +90,16 @@ public record Grid(int height, int width) {
     public float[] paste(float[] image, int row, int column, Grid window, float[] part) {
         for (int y = 0; y < window.height; y++) {
             int start = Math.floorMod(row + y, height) * width;
-            for (int done = 0, x = Math.floorMod(column, width); done < window.width; done += width - x, x = 0) {
-                Vectors.add(image, start + x, 1, part, y * window.width + done, Math.min(window.width - done, width - x));
+            for (int done = 0, x = Math.floorMod(column, width);
+                    done < window.width;
+                    done += width - x, x = 0) {
+                Vectors.add(
+                        image,
+                        start + x,
+                        1,
+                        part,
+                        y * window.width + done,
+                        Math.min(window.width - done, width - x));
             }
         }
         return image;
@@ -95,36 +119,47 @@ public record Grid(int height, int width) {
         return plane.weigh(gains).scale(1.0 / size()).backward().re();
     }
 
-
-/** The row and the column, signed, by which the second image must move to match the first; at most so far. Complex images may match at any global phase. */
-public int[] displacement(Plane fixed, Plane moving, int farthest) {
-    Plane product = fixed.copy().forward();
-    float[] match = product.setConjugateProduct(product, moving.copy().forward()).backward().re(); if (!Arrays.equals(fixed.im(), moving.im())) { product.intensity(match); }
-    int best = 0;
-    for (int i = 0; i < match.length; i++) {
-        if (match[i] > match[best] && Math.max(Math.abs(signed(i / width, height)), Math.abs(signed(i % width, width))) <= farthest) {
-            best = i;
+    /**
+     * The row and the column, signed, by which the second image must move to match the first; at
+     * most so far. Complex images may match at any global phase.
+     */
+    public int[] displacement(Plane fixed, Plane moving, int farthest) {
+        Plane product = fixed.copy().forward();
+        float[] match =
+                product.setConjugateProduct(product, moving.copy().forward()).backward().re();
+        if (!Arrays.equals(fixed.im(), moving.im())) {
+            product.intensity(match);
         }
+        int best = 0;
+        for (int i = 0; i < match.length; i++) {
+            if (match[i] > match[best]
+                    && Math.max(
+                                    Math.abs(signed(i / width, height)),
+                                    Math.abs(signed(i % width, width)))
+                            <= farthest) {
+                best = i;
+            }
+        }
+        return new int[] {signed(best / width, height), signed(best % width, width)};
     }
-    return new int[] {signed(best / width, height), signed(best % width, width)};
-}
 
+    /** An image's value between its pixels. */
+    public double between(float[] image, double y, double x) {
+        int row = (int) Math.floor(y);
+        int column = (int) Math.floor(x);
+        int above = Math.floorMod(row, height) * width,
+                below = Math.floorMod(row + 1, height) * width;
+        int left = Math.floorMod(column, width), right = Math.floorMod(column + 1, width);
+        double upper =
+                image[above + left] + (x - column) * (image[above + right] - image[above + left]);
+        double lower =
+                image[below + left] + (x - column) * (image[below + right] - image[below + left]);
+        return upper + (y - row) * (lower - upper);
+    }
 
-
-/** An image's value between its pixels. */
-public double between(float[] image, double y, double x) {
-    int row = (int) Math.floor(y);
-    int column = (int) Math.floor(x);
-    int above = Math.floorMod(row, height) * width, below = Math.floorMod(row + 1, height) * width;
-    int left = Math.floorMod(column, width), right = Math.floorMod(column + 1, width);
-    double upper = image[above + left] + (x - column) * (image[above + right] - image[above + left]);
-    double lower = image[below + left] + (x - column) * (image[below + right] - image[below + left]);
-    return upper + (y - row) * (lower - upper);
-}
-
-/** The last two of some axes. */
-public static Grid of(List<Axis> axes) {
-    return new Grid(axes.size() < 2 ? 1 : axes.get(axes.size() - 2).size(), axes.getLast().size());
-}
-
+    /** The last two of some axes. */
+    public static Grid of(List<Axis> axes) {
+        return new Grid(
+                axes.size() < 2 ? 1 : axes.get(axes.size() - 2).size(), axes.getLast().size());
+    }
 }

@@ -1,15 +1,17 @@
 package org.phaseless.math;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.ObjIntConsumer;
+
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 
 /**
- * A loop whose steps run on any thread, each with that thread's scratch, and then add their part to a sum in the order
- * of their indices. The sum is thus the same for any number of threads, and needs no copy for each.
+ * A loop whose steps run on any thread, each with that thread's scratch, and then add their part to
+ * a sum in the order of their indices. The sum is thus the same for any number of threads, and
+ * needs no copy for each.
  *
  * @param <S> the scratch
  */
@@ -27,22 +29,25 @@ public final class InOrder<S> {
     public void run(int count, ObjIntConsumer<S> work, ObjIntConsumer<S> commit) {
         AtomicInteger next = new AtomicInteger();
         AtomicInteger committed = new AtomicInteger();
-        Runnable loop = () -> {
-            S scratch = Objects.requireNonNullElseGet(idle.poll(), factory);
-            try {
-                for (int i = next.getAndIncrement(); i < count; i = next.getAndIncrement()) {
-                    work.accept(scratch, i);
-                    awaitTurn(committed, i);
-                    commit.accept(scratch, i);
-                    committed.incrementAndGet();
-                }
-            } catch (RuntimeException | Error e) {
-                next.set(count);
-                committed.set(count);
-                throw e;
-            }
-            idle.add(scratch);
-        };
+        Runnable loop =
+                () -> {
+                    S scratch = Objects.requireNonNullElseGet(idle.poll(), factory);
+                    try {
+                        for (int i = next.getAndIncrement();
+                                i < count;
+                                i = next.getAndIncrement()) {
+                            work.accept(scratch, i);
+                            awaitTurn(committed, i);
+                            commit.accept(scratch, i);
+                            committed.incrementAndGet();
+                        }
+                    } catch (RuntimeException | Error e) {
+                        next.set(count);
+                        committed.set(count);
+                        throw e;
+                    }
+                    idle.add(scratch);
+                };
         if (count == 1) {
             loop.run();
         } else {

@@ -5,7 +5,9 @@ import java.util.List;
 
 /** Limited-memory BFGS (Liu and Nocedal, 1989) with backtracking. The caller owns the loop. */
 public final class Lbfgs {
-    /** Long vectors make a long memory cost more than it gains. */ private static final int SHORT_MEMORY = 4;
+    /** Long vectors make a long memory cost more than it gains. */
+    private static final int SHORT_MEMORY = 4;
+
     private static final int BACKTRACKS = 8;
     private static final double SUFFICIENT_DECREASE = 1e-4;
 
@@ -19,7 +21,8 @@ public final class Lbfgs {
     /** A step s, the change y of the gradient over it, and s . y. */
     private record Pair(float[] step, float[] change, double curvature) {}
 
-    private final Objective objective; private final int memory;
+    private final Objective objective;
+    private final int memory;
     private final float[] x;
     private final float[] gradient;
     private final List<Pair> history = new ArrayList<>();
@@ -33,9 +36,14 @@ public final class Lbfgs {
      *
      * @param scale a guess at the inverse of the Hessian's size, for the first step
      */
-    public Lbfgs(Objective objective, float[] x, double scale) { this(objective, x, scale, SHORT_MEMORY); }
+    public Lbfgs(Objective objective, float[] x, double scale) {
+        this(objective, x, scale, SHORT_MEMORY);
+    }
 
-/** The same, remembering so many steps. */ public Lbfgs(Objective objective, float[] x, double scale, int memory) { this.memory = memory; this.objective = objective;
+    /** The same, remembering so many steps. */
+    public Lbfgs(Objective objective, float[] x, double scale, int memory) {
+        this.memory = memory;
+        this.objective = objective;
         this.x = x;
         this.scale = scale;
         gradient = new float[x.length];

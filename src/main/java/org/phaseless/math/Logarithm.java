@@ -1,10 +1,12 @@
 package org.phaseless.math;
-import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.IntVector;
+
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.LANES;
 import static org.phaseless.math.Simd.SPECIES;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
-import static jdk.incubator.vector.FloatVector.fromArray;
 
 /** The natural logarithm of whole arrays, to 2e-7. */
 public final class Logarithm {
@@ -27,12 +29,19 @@ public final class Logarithm {
             int at = Math.min(i, x.length - LANES);
             IntVector bits = fromArray(SPECIES, x, at).max(LEAST).reinterpretAsInts();
             IntVector exponent = bits.sub(ROOT_OF_HALF).lanewise(VectorOperators.ASHR, 23);
-            FloatVector mantissa = bits.sub(exponent.lanewise(VectorOperators.LSHL, 23)).reinterpretAsFloats();
+            FloatVector mantissa =
+                    bits.sub(exponent.lanewise(VectorOperators.LSHL, 23)).reinterpretAsFloats();
             // log m = 2 atanh((m - 1) / (m + 1))
             FloatVector ratio = mantissa.sub(1).div(mantissa.add(1));
             FloatVector square = ratio.mul(ratio);
-            FloatVector series = square.mul(2 / 7f).add(2 / 5f).mul(square).add(2 / 3f).mul(square).add(2);
-            exponent.add(ROUNDER).reinterpretAsFloats().sub(0x1.8p23f).mul((float) Math.log(2)).add(series.mul(ratio)).intoArray(out, at);
+            FloatVector series =
+                    square.mul(2 / 7f).add(2 / 5f).mul(square).add(2 / 3f).mul(square).add(2);
+            exponent.add(ROUNDER)
+                    .reinterpretAsFloats()
+                    .sub(0x1.8p23f)
+                    .mul((float) Math.log(2))
+                    .add(series.mul(ratio))
+                    .intoArray(out, at);
         }
     }
 }

@@ -9,8 +9,6 @@ public final class PackedMatrix {
 
     static final int PANEL = VECTORS * Simd.LANES;
 
-    
-
     /** Gives W[row][column]. */
     @FunctionalInterface
     public interface Entries {

@@ -23,14 +23,18 @@ public final class Parallel {
 
     private static final ThreadLocal<Boolean> ALONE = ThreadLocal.withInitial(() -> false);
 
-private Parallel() {}
+    private Parallel() {}
 
-/** Runs the work with every loop inside it sequential. */
-static void alone(Runnable work) {
- boolean before = ALONE.get();
- ALONE.set(true);
- try { work.run(); } finally { ALONE.set(before); }
-}
+    /** Runs the work with every loop inside it sequential. */
+    static void alone(Runnable work) {
+        boolean before = ALONE.get();
+        ALONE.set(true);
+        try {
+            work.run();
+        } finally {
+            ALONE.set(before);
+        }
+    }
 
     /** Runs the work on a pool of so many threads, and returns its result. */
     public static <T> T withThreads(int threads, Supplier<T> work) {

@@ -1,8 +1,12 @@
 package org.phaseless.math;
+
 import java.util.ArrayList;
 import java.util.List;
 
-/** Values that are refined along with an object, such as distances or a pupil, and a loss's gradient in them. */
+/**
+ * Values that are refined along with an object, such as distances or a pupil, and a loss's gradient
+ * in them.
+ */
 public final class Parameter {
     /** How the values are laid out. */
     public enum Layout {
@@ -63,7 +67,10 @@ public final class Parameter {
         return spread;
     }
 
-    /** The forbidden directions. */ public List<float[]> gauges() { return gauges; }
+    /** The forbidden directions. */
+    public List<float[]> gauges() {
+        return gauges;
+    }
 
     /** Whether a fit is moving it, and so needs its gradient. */
     public boolean isFree() {

@@ -1,8 +1,10 @@
 package org.phaseless.math;
-import jdk.incubator.vector.FloatVector;
+
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.LANES;
 import static org.phaseless.math.Simd.SPECIES;
-import static jdk.incubator.vector.FloatVector.fromArray;
+
+import jdk.incubator.vector.FloatVector;
 
 /** The cosine and sine of whole arrays, to 3e-7. */
 final class Phasors {

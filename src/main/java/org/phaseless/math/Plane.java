@@ -1,12 +1,17 @@
 package org.phaseless.math;
-import java.util.function.DoubleUnaryOperator;
-import java.util.Arrays;
-import jdk.incubator.vector.FloatVector;
+
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.LANES;
 import static org.phaseless.math.Simd.SPECIES;
-import static jdk.incubator.vector.FloatVector.fromArray;
 
-/** A complex image. Operations work in place and return it; their loops are simple enough for the JIT to vectorise. */
+import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
+import jdk.incubator.vector.FloatVector;
+
+/**
+ * A complex image. Operations work in place and return it; their loops are simple enough for the
+ * JIT to vectorise.
+ */
 public record Plane(Grid grid, float[] re, float[] im) {
     public Plane(Grid grid) {
         this(grid, new float[grid.size()], new float[grid.size()]);
@@ -15,7 +20,10 @@ public record Plane(Grid grid, float[] re, float[] im) {
     /** A copy of a real or complex vector. */
     public static Plane of(Grid grid, float[] vector) {
         int n = grid.size();
-        return new Plane(grid, Arrays.copyOf(vector, n), vector.length > n ? Arrays.copyOfRange(vector, n, 2 * n) : new float[n]);
+        return new Plane(
+                grid,
+                Arrays.copyOf(vector, n),
+                vector.length > n ? Arrays.copyOfRange(vector, n, 2 * n) : new float[n]);
     }
 
     /** The image exp(2 pi i turns). */
@@ -94,7 +102,8 @@ public record Plane(Grid grid, float[] re, float[] im) {
         return this;
     }
 
-    private static void product(float[] a, float[] b, float[] c, float[] d, float[] first, float[] second) {
+    private static void product(
+            float[] a, float[] b, float[] c, float[] d, float[] first, float[] second) {
         int i = 0;
         for (; i <= a.length - LANES; i += LANES) {
             FloatVector p = fromArray(SPECIES, a, i), q = fromArray(SPECIES, b, i);
@@ -140,7 +149,9 @@ public record Plane(Grid grid, float[] re, float[] im) {
 
     /** The angle by which this image must turn to lie closest to the other. */
     public double angleTo(Plane other) {
-        return Math.atan2(Vectors.dot(re, other.im) - Vectors.dot(im, other.re), Vectors.dot(re, other.re) + Vectors.dot(im, other.im));
+        return Math.atan2(
+                Vectors.dot(re, other.im) - Vectors.dot(im, other.re),
+                Vectors.dot(re, other.re) + Vectors.dot(im, other.im));
     }
 
     /** The FFT, which is not normalised. */
@@ -171,65 +182,106 @@ public record Plane(Grid grid, float[] re, float[] im) {
 
     /** A copy on another grid that covers the same field, by Fourier interpolation. */
     public Plane resampled(Grid other) {
-        Grid band = new Grid(Math.min(grid.height(), other.height()), Math.min(grid.width(), other.width()));
+        Grid band =
+                new Grid(
+                        Math.min(grid.height(), other.height()),
+                        Math.min(grid.width(), other.width()));
         int row = -band.height() / 2;
         int column = -band.width() / 2;
-        return new Plane(other).paste(new Plane(band).cutFrom(copy().forward(), row, column), row, column).scale(1.0 / grid.size()).backward();
+        return new Plane(other)
+                .paste(new Plane(band).cutFrom(copy().forward(), row, column), row, column)
+                .scale(1.0 / grid.size())
+                .backward();
     }
 
-
-/** The Hartley transform of each part by itself. It is symmetric, and twice over it multiplies by the size. */
-public Plane hartley() {
-    forward();
-    int height = grid.height();
-    int width = grid.width();
-    for (int row = 0; row <= height / 2; row++) {
-        int here = row * width;
-        int there = (height - row) % height * width;
-        unfold(here, there);
-        for (int column = 1; column < (here == there ? width / 2 + 1 : width); column++) {
-            unfold(here + column, there + width - column);
+    /**
+     * The Hartley transform of each part by itself. It is symmetric, and twice over it multiplies
+     * by the size.
+     */
+    public Plane hartley() {
+        forward();
+        int height = grid.height();
+        int width = grid.width();
+        for (int row = 0; row <= height / 2; row++) {
+            int here = row * width;
+            int there = (height - row) % height * width;
+            unfold(here, there);
+            for (int column = 1; column < (here == there ? width / 2 + 1 : width); column++) {
+                unfold(here + column, there + width - column);
+            }
         }
+        return this;
     }
-    return this;
-}
 
-/** Takes the spectrum at two opposite frequencies to the two parts' Hartley transforms. */
-private void unfold(int a, int b) {
-    float evenRe = (re[a] + re[b]) / 2, oddRe = (re[a] - re[b]) / 2;
-    float evenIm = (im[a] + im[b]) / 2, oddIm = (im[a] - im[b]) / 2;
-    re[a] = evenRe - oddIm;
-    re[b] = evenRe + oddIm;
-    im[a] = evenIm + oddRe;
-    im[b] = evenIm - oddRe;
-}
+    /** Takes the spectrum at two opposite frequencies to the two parts' Hartley transforms. */
+    private void unfold(int a, int b) {
+        float evenRe = (re[a] + re[b]) / 2, oddRe = (re[a] - re[b]) / 2;
+        float evenIm = (im[a] + im[b]) / 2, oddIm = (im[a] - im[b]) / 2;
+        re[a] = evenRe - oddIm;
+        re[b] = evenRe + oddIm;
+        im[a] = evenIm + oddRe;
+        im[b] = evenIm - oddRe;
+    }
 
-/** The real part for 0, and the imaginary part for 1. */
-public float[] part(int index) { return index == 0 ? re : im; }
+    /** The real part for 0, and the imaginary part for 1. */
+    public float[] part(int index) {
+        return index == 0 ? re : im;
+    }
 
+    /** A copy of a centred spectrum on a grid with finer or coarser steps. */
+    public Plane stretched(Grid other) {
+        return other.equals(grid)
+                ? copy()
+                : interpolated(
+                        other,
+                        y ->
+                                (y - (other.height() >> 1)) * grid.height() / other.height()
+                                        + (grid.height() >> 1),
+                        x ->
+                                (x - (other.width() >> 1)) * grid.width() / other.width()
+                                        + (grid.width() >> 1));
+    }
 
+    /**
+     * A copy on another grid, whose rows and columns lie at the given ones of this. The
+     * interpolation is linear.
+     */
+    public Plane interpolated(Grid other, DoubleUnaryOperator row, DoubleUnaryOperator column) {
+        return new Plane(
+                other,
+                other.fill(
+                        (y, x) -> grid.between(re, row.applyAsDouble(y), column.applyAsDouble(x))),
+                other.fill(
+                        (y, x) -> grid.between(im, row.applyAsDouble(y), column.applyAsDouble(x))));
+    }
 
-/** A copy of a centred spectrum on a grid with finer or coarser steps. */
-public Plane stretched(Grid other) {
-    return other.equals(grid) ? copy() : interpolated(other, y -> (y - (other.height() >> 1)) * grid.height() / other.height() + (grid.height() >> 1), x -> (x - (other.width() >> 1)) * grid.width() / other.width() + (grid.width() >> 1));
-}
+    /**
+     * A copy on a larger periodic grid, in which each edge is drawn out to the middle of the
+     * margin.
+     */
+    public Plane extended(Grid larger) {
+        return interpolated(
+                larger,
+                y ->
+                        y < (grid.height() + larger.height()) / 2.0
+                                ? Math.min(y, grid.height() - 1)
+                                : 0,
+                x -> x < (grid.width() + larger.width()) / 2.0 ? Math.min(x, grid.width() - 1) : 0);
+    }
 
-/** A copy on another grid, whose rows and columns lie at the given ones of this. The interpolation is linear. */
-public Plane interpolated(Grid other, DoubleUnaryOperator row, DoubleUnaryOperator column) {
-    return new Plane(other, other.fill((y, x) -> grid.between(re, row.applyAsDouble(y), column.applyAsDouble(x))), other.fill((y, x) -> grid.between(im, row.applyAsDouble(y), column.applyAsDouble(x))));
-}
+    /** The mean step of the phase from one pixel to the next, down and to the right, in radians. */
+    public double[] slope() {
+        return new double[] {
+            angleTo(new Plane(grid).cutFrom(this, 1, 0)),
+            angleTo(new Plane(grid).cutFrom(this, 0, 1))
+        };
+    }
 
-
-/** A copy on a larger periodic grid, in which each edge is drawn out to the middle of the margin. */
-public Plane extended(Grid larger) {
-    return interpolated(larger, y -> y < (grid.height() + larger.height()) / 2.0 ? Math.min(y, grid.height() - 1) : 0, x -> x < (grid.width() + larger.width()) / 2.0 ? Math.min(x, grid.width() - 1) : 0);
-}
-
-/** The mean step of the phase from one pixel to the next, down and to the right, in radians. */
-public double[] slope() {
-    return new double[] {angleTo(new Plane(grid).cutFrom(this, 1, 0)), angleTo(new Plane(grid).cutFrom(this, 0, 1))};
-}
-
-/** Adds a ramp of phase with those steps. */
-public Plane tilt(double down, double right) { return setProduct(this, new Plane(grid).setPhasors(1 / (2 * Math.PI), grid.fill((y, x) -> down * y + right * x))); }
+    /** Adds a ramp of phase with those steps. */
+    public Plane tilt(double down, double right) {
+        return setProduct(
+                this,
+                new Plane(grid)
+                        .setPhasors(1 / (2 * Math.PI), grid.fill((y, x) -> down * y + right * x)));
+    }
 }

@@ -13,9 +13,12 @@ public final class Simd {
     public static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
     public static final int LANES = SPECIES.length();
 
-    /** Where vectors start in an array to lie on a cache line, with -XX:ObjectAlignmentInBytes=64. */ static final int START = 12;
+    /**
+     * Where vectors start in an array to lie on a cache line, with -XX:ObjectAlignmentInBytes=64.
+     */
+    static final int START = 12;
 
-private static final boolean ARM = "aarch64".equals(System.getProperty("os.arch"));
+    private static final boolean ARM = "aarch64".equals(System.getProperty("os.arch"));
 
     /** Whether the processor has 32 vector registers, and not 16. */
     static final boolean MANY_REGISTERS = ARM || LANES >= 16;

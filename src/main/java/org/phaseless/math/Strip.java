@@ -8,9 +8,12 @@ import jdk.incubator.vector.FloatVector;
 /** A vector's width of complex sequences side by side: element i of each is at {@link #at}(i). */
 record Strip(float[] re, float[] im) {
     Strip(int length) {
-        this(new float[at(length)], new float[at(length)]); }
+        this(new float[at(length)], new float[at(length)]);
+    }
 
-static int at(int element) { return Simd.START + element * Simd.LANES; }
+    static int at(int element) {
+        return Simd.START + element * Simd.LANES;
+    }
 
     /** Multiplies one element by the complex factor at the given place of an interleaved table. */
     void rotate(int at, float[] table, int factor) {

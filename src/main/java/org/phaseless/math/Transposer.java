@@ -1,22 +1,31 @@
 package org.phaseless.math;
-import jdk.incubator.vector.FloatVector;
-import java.util.stream.IntStream;
+
+import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.LANES;
-import java.util.List;
-import java.util.stream.LongStream;
 import static org.phaseless.math.Simd.SPECIES;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShuffle;
-import static jdk.incubator.vector.FloatVector.fromArray;
 
 /**
- * Turns rows of a plane into a strip and back. Squares of one vector's width are transposed in log2(LANES) stages, each
- * of which exchanges blocks of lanes between pairs of rows.
+ * Turns rows of a plane into a strip and back. Squares of one vector's width are transposed in
+ * log2(LANES) stages, each of which exchanges blocks of lanes between pairs of rows.
  */
 final class Transposer {
     private static final int STAGES = Integer.numberOfTrailingZeros(LANES);
-    private static final List<VectorShuffle<Float>> SWAPS = IntStream.range(0, STAGES).mapToObj(k -> VectorShuffle.fromOp(SPECIES, lane -> lane ^ (1 << k))).toList();
-    private static final List<VectorMask<Float>> UPPER = LongStream.of(0xaaaa_aaaaL, 0xcccc_ccccL, 0xf0f0_f0f0L, 0xff00_ff00L, 0xffff_0000L).limit(STAGES).mapToObj(bits -> VectorMask.fromLong(SPECIES, bits)).toList();
+    private static final List<VectorShuffle<Float>> SWAPS =
+            IntStream.range(0, STAGES)
+                    .mapToObj(k -> VectorShuffle.fromOp(SPECIES, lane -> lane ^ (1 << k)))
+                    .toList();
+    private static final List<VectorMask<Float>> UPPER =
+            LongStream.of(0xaaaa_aaaaL, 0xcccc_ccccL, 0xf0f0_f0f0L, 0xff00_ff00L, 0xffff_0000L)
+                    .limit(STAGES)
+                    .mapToObj(bits -> VectorMask.fromLong(SPECIES, bits))
+                    .toList();
 
     private Transposer() {}
 
@@ -49,15 +58,27 @@ final class Transposer {
     }
 
     /** A width of 0 stands for a strip. */
-    private static void stage(int k, int squares, float[] in, int from, int inWidth, float[] out, int to, int outWidth) {
+    private static void stage(
+            int k,
+            int squares,
+            float[] in,
+            int from,
+            int inWidth,
+            float[] out,
+            int to,
+            int outWidth) {
         VectorShuffle<Float> swap = SWAPS.get(k);
         VectorMask<Float> upper = UPPER.get(k);
         int inRow = inWidth == 0 ? LANES : inWidth, inSquare = inWidth == 0 ? LANES * LANES : LANES;
-        int outRow = outWidth == 0 ? LANES : outWidth, outSquare = outWidth == 0 ? LANES * LANES : LANES;
+        int outRow = outWidth == 0 ? LANES : outWidth,
+                outSquare = outWidth == 0 ? LANES * LANES : LANES;
         for (int pair = 0; pair < LANES / 2; pair++) {
             int row = pair + (pair >> k << k);
-            for (int i = from + row * inRow, o = to + row * outRow, left = squares; left > 0; left--, i += inSquare, o += outSquare) {
-                FloatVector a = fromArray(SPECIES, in, i), b = fromArray(SPECIES, in, i + (inRow << k));
+            for (int i = from + row * inRow, o = to + row * outRow, left = squares;
+                    left > 0;
+                    left--, i += inSquare, o += outSquare) {
+                FloatVector a = fromArray(SPECIES, in, i),
+                        b = fromArray(SPECIES, in, i + (inRow << k));
                 FloatVector crossing = b.blend(a, upper).rearrange(swap);
                 a.blend(crossing, upper).intoArray(out, o);
                 crossing.blend(b, upper).intoArray(out, o + (outRow << k));

@@ -1,14 +1,14 @@
 package org.phaseless.math;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
 
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.SPECIES;
 
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.function.IntToDoubleFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.FloatVector;
 
 /** Level-one operations. Plain loops are left for the JIT to vectorise; sums cannot be. */
@@ -228,32 +228,33 @@ public final class Vectors {
         return true;
     }
 
+    /** The vector of a function of the index. */
+    public static float[] of(int length, IntToDoubleFunction element) {
+        float[] values = new float[length];
+        for (int i = 0; i < length; i++) {
+            values[i] = (float) element.applyAsDouble(i);
+        }
+        return values;
+    }
 
-/** The vector of a function of the index. */
-public static float[] of(int length, IntToDoubleFunction element) {
- float[] values = new float[length];
- for (int i = 0; i < length; i++) { values[i] = (float) element.applyAsDouble(i); }
- return values;
-}
+    public static float[] filled(int length, double value) {
+        float[] values = new float[length];
+        Arrays.fill(values, (float) value);
+        return values;
+    }
 
+    public static float[] product(float[] a, float[] b) {
+        float[] product = a.clone();
+        multiply(product, b);
+        return product;
+    }
 
-public static float[] filled(int length, double value) {
-    float[] values = new float[length];
-    Arrays.fill(values, (float) value);
-    return values;
-}
-
-
-
-public static float[] product(float[] a, float[] b) {
-    float[] product = a.clone();
-    multiply(product, b);
-    return product;
-}
-
-/** The indices that sort the values, the least first. */
-public static int[] order(float[] values) {
-    return IntStream.range(0, values.length).boxed().sorted(Comparator.comparingDouble(i -> values[i])).mapToInt(Integer::intValue).toArray();
-}
-
+    /** The indices that sort the values, the least first. */
+    public static int[] order(float[] values) {
+        return IntStream.range(0, values.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> values[i]))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
 }

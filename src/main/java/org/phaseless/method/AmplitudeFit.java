@@ -24,7 +24,8 @@ final class AmplitudeFit {
     private static final double PENALTY = 1;
 
     private final Auto effort;
-    private final Problem problem; private final ObjectKind kind;
+    private final Problem problem;
+    private final ObjectKind kind;
     private final Sweep sweep;
     private final Progress progress;
     private final double curvature;
@@ -39,7 +40,8 @@ final class AmplitudeFit {
         this.effort = effort;
         this.sweep = sweep;
         this.progress = progress;
-        kind = problem.kind(); this.problem = problem;
+        kind = problem.kind();
+        this.problem = problem;
         curvature = Vectors.mean(problem.instrument().exposure(measurements.used())) + 1e-30;
     }
 
@@ -77,7 +79,8 @@ final class AmplitudeFit {
         for (int step = 1;
                 step <= effort.iterations() && search.value() > goal && search.step();
                 step++) {
-            longestDescent = Math.max(longestDescent, step); progress.show(problem, () -> x, Math.sqrt(search.value() / scale));
+            longestDescent = Math.max(longestDescent, step);
+            progress.show(problem, () -> x, Math.sqrt(search.value() / scale));
             progress.reach(
                     Math.min(
                             0.95,

@@ -1,5 +1,4 @@
 package org.phaseless.method;
-import org.phaseless.joint.Findings;
 
 import java.util.Arrays;
 import java.util.Collections;
@@ -7,6 +6,7 @@ import java.util.List;
 import org.phaseless.detector.Measurements;
 import org.phaseless.detector.Misfit;
 import org.phaseless.instrument.Sweep;
+import org.phaseless.joint.Findings;
 import org.phaseless.math.Vectors;
 import org.phaseless.prior.Deviation;
 
@@ -150,17 +150,25 @@ final class GenerativeSolver {
             attempt.sampler.use(split.all().used());
         }
         boolean easy = attempt.check.miss() < EASY;
-        SampleMean samples = sample(attempt.sampler,
-                                CHECK_AT,
-                                AVERAGE_FROM,
-                                1,
-                                easy ? steps : HARD_STRETCH * steps,
-                                easy ? EASY_LATENT_EVERY : 1); float[] mean = samples.around(attempt.leader);
+        SampleMean samples =
+                sample(
+                        attempt.sampler,
+                        CHECK_AT,
+                        AVERAGE_FROM,
+                        1,
+                        easy ? steps : HARD_STRETCH * steps,
+                        easy ? EASY_LATENT_EVERY : 1);
+        float[] mean = samples.around(attempt.leader);
         // The mean of unit vectors is the shorter, the more they differ.
         double spread = Math.sqrt(Math.max(0, 1 - Vectors.dot(mean, mean)));
         return new Estimate(
                 mean,
-                isOverdetermined() ? split.check(sweep.amplitudes(mean)) : attempt.check, 0, spread, samples.deviations(mean), null, new Findings());
+                isOverdetermined() ? split.check(sweep.amplitudes(mean)) : attempt.check,
+                0,
+                spread,
+                samples.deviations(mean),
+                null,
+                new Findings());
     }
 
     /** Runs the steps between two fractions of the whole, and averages from a third on. */
@@ -180,7 +188,8 @@ final class GenerativeSolver {
                                     LAST_FLOOR / FIRST_FLOOR,
                                     Math.min(1, step / (LAST_FLOOR_AT * whole)));
             float[][] images = sampler.step(floor, step % latentEvery == 0);
-            progress.show(problem, () -> images[0], Double.NaN); if (step >= (int) (averageFrom * whole)) {
+            progress.show(problem, () -> images[0], Double.NaN);
+            if (step >= (int) (averageFrom * whole)) {
                 mean.add(images);
             }
         }

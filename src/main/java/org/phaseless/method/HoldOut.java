@@ -1,13 +1,13 @@
 package org.phaseless.method;
-import org.phaseless.instrument.Instrument;
-import org.phaseless.instrument.Modes;
-import org.phaseless.detector.Measurements;
-import java.util.Arrays;
-import org.phaseless.instrument.HeldFrames;
-import org.phaseless.instrument.Microscope;
 
+import java.util.Arrays;
 import java.util.random.RandomGenerator;
+import org.phaseless.detector.Measurements;
 import org.phaseless.detector.Misfit;
+import org.phaseless.instrument.HeldFrames;
+import org.phaseless.instrument.Instrument;
+import org.phaseless.instrument.Microscope;
+import org.phaseless.instrument.Modes;
 import org.phaseless.instrument.Sweep;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
@@ -46,21 +46,35 @@ final class HoldOut {
     private final float[] keys;
     private final Quantiles reference;
 
-/** The frames to hold out whole, if the instrument has enough. */ private final int[] frames; private final int frameSize;
+    /** The frames to hold out whole, if the instrument has enough. */
+    private final int[] frames;
+
+    private final int frameSize;
 
     HoldOut(Problem problem) {
-        Instrument instrument = Modes.one(problem.instrument()); Sweep sweep = new Sweep(instrument);
+        Instrument instrument = Modes.one(problem.instrument());
+        Sweep sweep = new Sweep(instrument);
         RandomGenerator random = problem.random("hold-out", 0);
         float[] probe = new float[instrument.objectLength()];
         keys = sweep.amplitudes(Vectors.gaussian(probe, random));
         float[] second = sweep.amplitudes(Vectors.gaussian(probe, random));
-        reference = Quantiles.of(problem.instrument() instanceof Modes modes ? modes.field(Vectors.gaussian(new float[modes.objectLength()], random)) : second);
+        reference =
+                Quantiles.of(
+                        problem.instrument() instanceof Modes modes
+                                ? modes.field(
+                                        Vectors.gaussian(new float[modes.objectLength()], random))
+                                : second);
         for (int i = 0; i < keys.length; i++) {
-// A measurement that sees no light at all gets a key above any threshold.
-float ratio = keys[i] + second[i] > 0 ? BANDS * keys[i] / (keys[i] + second[i]) + 0.5f : 0.99f; keys[i] = ratio - (int) ratio; }
-Microscope microscope = problem.microscope();
-frames = microscope == null ? new int[0] : HeldFrames.of(microscope);
-frameSize = keys.length / problem.instrument().measurementAxes().getFirst().size();
+            // A measurement that sees no light at all gets a key above any threshold.
+            float ratio =
+                    keys[i] + second[i] > 0
+                            ? BANDS * keys[i] / (keys[i] + second[i]) + 0.5f
+                            : 0.99f;
+            keys[i] = ratio - (int) ratio;
+        }
+        Microscope microscope = problem.microscope();
+        frames = microscope == null ? new int[0] : HeldFrames.of(microscope);
+        frameSize = keys.length / problem.instrument().measurementAxes().getFirst().size();
     }
 
     /** The distribution of the amplitudes that a random object gives. */
@@ -78,7 +92,10 @@ frameSize = keys.length / problem.instrument().measurementAxes().getFirst().size
         double threshold = wanted < FEWEST ? 0 : gaps[wanted - 1];
         int count = 0;
         for (int i = 0; i < keys.length; i++) {
-            if ((frames.length > 0 ? Arrays.binarySearch(frames, i / frameSize) >= 0 : keys[i] < threshold) && fitted[i] != 0) {
+            if ((frames.length > 0
+                            ? Arrays.binarySearch(frames, i / frameSize) >= 0
+                            : keys[i] < threshold)
+                    && fitted[i] != 0) {
                 heldOut[i] = 1;
                 fitted[i] = 0;
                 count++;

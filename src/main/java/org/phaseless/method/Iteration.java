@@ -1,4 +1,5 @@
 package org.phaseless.method;
+
 import java.util.random.RandomGenerator;
 
 /** One step of a method that moves an object in place. */

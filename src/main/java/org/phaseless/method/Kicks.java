@@ -1,8 +1,12 @@
 package org.phaseless.method;
+
 import java.util.random.RandomGenerator;
 import org.phaseless.math.Vectors;
 
-/** The perturbations of Jin and others (2017). One that leads no lower shows a minimum, and is the last. */
+/**
+ * The perturbations of Jin and others (2017). One that leads no lower shows a minimum, and is the
+ * last.
+ */
 final class Kicks {
     private static final int PATIENCE = 40;
 
@@ -17,7 +21,9 @@ final class Kicks {
     }
 
     void maybe(float[] x, double loss, float[] gradient) {
-        if (waited++ >= PATIENCE && Vectors.norm(gradient) <= threshold && loss < lossBefore - threshold / 10) {
+        if (waited++ >= PATIENCE
+                && Vectors.norm(gradient) <= threshold
+                && loss < lossBefore - threshold / 10) {
             float[] kick = Vectors.gaussian(new float[x.length], random);
             Vectors.add(x, threshold / Vectors.norm(kick), kick);
             lossBefore = loss;

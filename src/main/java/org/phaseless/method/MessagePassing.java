@@ -1,17 +1,18 @@
 package org.phaseless.method;
-import org.phaseless.network.Activation;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.phaseless.network.DenseWeights;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.phaseless.math.Vectors;
+import org.phaseless.network.Activation;
+import org.phaseless.network.DenseWeights;
 
 /**
- * Multi-layer approximate message passing (Manoel and others, 2017) through a generator's layers and the instrument. Each
- * stage z = W x + c has a mean and a variance for x, a prediction N(omega, V) of z, and a message exp(B x - A x^2 / 2)
- * back to x. Variances are averaged over a layer.
+ * Multi-layer approximate message passing (Manoel and others, 2017) through a generator's layers
+ * and the instrument. Each stage z = W x + c has a mean and a variance for x, a prediction N(omega,
+ * V) of z, and a message exp(B x - A x^2 / 2) back to x. Variances are averaged over a layer.
  */
 final class MessagePassing {
     /** The measurements' noise that is assumed, relative to their mean square. */
@@ -46,7 +47,13 @@ final class MessagePassing {
     private int steps;
 
     /** The norm is that of the generator's images, to which the amplitudes are scaled. */
-    MessagePassing(List<DenseWeights> layers, Activation ending, Quadratics system, double norm, double damping, RandomGenerator random) {
+    MessagePassing(
+            List<DenseWeights> layers,
+            Activation ending,
+            Quadratics system,
+            double norm,
+            double damping,
+            RandomGenerator random) {
         this.layers = layers;
         this.ending = ending;
         this.system = system;
@@ -54,10 +61,15 @@ final class MessagePassing {
         this.damping = damping;
         layers.forEach(layer -> stages.add(new Stage(layer.inputs(), layer.bias().length)));
         stages.add(new Stage(layers.getLast().bias().length, system.measured().length));
-        Vectors.add(stages.getFirst().pull, 0.5, Vectors.gaussian(new float[layers.getFirst().inputs()], random));
+        Vectors.add(
+                stages.getFirst().pull,
+                0.5,
+                Vectors.gaussian(new float[layers.getFirst().inputs()], random));
     }
 
-    float[] image() { return stages.getLast().mean; }
+    float[] image() {
+        return stages.getLast().mean;
+    }
 
     void step() {
         double keep = steps++ == 0 ? 0 : damping;
@@ -69,15 +81,35 @@ final class MessagePassing {
         }
     }
 
-    private double power(int l) { return l < layers.size() ? layers.get(l).meanSquare() : 1; }
+    private double power(int l) {
+        return l < layers.size() ? layers.get(l).meanSquare() : 1;
+    }
 
     private void forward(int l, double keep) {
         Stage stage = stages.get(l);
-        Moments[] posterior = l == 0 ? IntStream.range(0, stage.mean.length).mapToObj(i -> new Moments(0, 0, stage.pull[i] / (1 + stage.precision), 1 / (1 + stage.precision))).toArray(Moments[]::new) : posterior(l - 1);
-        Vectors.combine(stage.mean, keep, 1 - keep, Vectors.of(posterior.length, i -> posterior[i].x));
-        stage.variance = keep * stage.variance + (1 - keep) * Arrays.stream(posterior).mapToDouble(Moments::xVariance).average().orElseThrow();
+        Moments[] posterior =
+                l == 0
+                        ? IntStream.range(0, stage.mean.length)
+                                .mapToObj(i ->
+                                        new Moments(
+                                                0,
+                                                0,
+                                                stage.pull[i] / (1 + stage.precision),
+                                                1 / (1 + stage.precision)))
+                                .toArray(Moments[]::new)
+                        : posterior(l - 1);
+        Vectors.combine(
+                stage.mean, keep, 1 - keep, Vectors.of(posterior.length, i -> posterior[i].x));
+        stage.variance =
+                keep * stage.variance
+                        + (1 - keep)
+                                * Arrays.stream(posterior)
+                                        .mapToDouble(Moments::xVariance)
+                                        .average()
+                                        .orElseThrow();
         stage.spread = power(l) * stage.mean.length * stage.variance + 1e-12;
-        stage.omega = l < layers.size() ? layers.get(l).apply(stage.mean) : system.fields(stage.mean);
+        stage.omega =
+                l < layers.size() ? layers.get(l).apply(stage.mean) : system.fields(stage.mean);
         // Onsager's term takes out what this stage has itself sent back.
         Vectors.add(stage.omega, -stage.spread, stage.score);
     }
@@ -86,22 +118,50 @@ final class MessagePassing {
         Stage stage = stages.get(l);
         boolean last = l == layers.size();
         double v = stage.spread + (last ? NOISE * norm * norm : 0);
-        Moments[] posterior = last ? IntStream.range(0, stage.omega.length).mapToObj(i -> measured(i, stage.omega[i], v)).toArray(Moments[]::new) : posterior(l);
-        Vectors.combine(stage.score, keep, 1 - keep, Vectors.of(posterior.length, i -> (posterior[i].z - stage.omega[i]) / v));
-        double information = Arrays.stream(posterior).mapToDouble(moments -> (v - moments.zVariance) / (v * v)).sum();
-        stage.precision = keep * stage.precision + (1 - keep) * power(l) * Math.max(information, 0.05 * Vectors.dot(stage.score, stage.score));
-        Vectors.copy(last ? system.back(stage.score.clone()) : layers.get(l).transposed(stage.score), stage.pull);
-        Vectors.combine(stage.pull, last ? Vectors.dot(system.used(), system.used()) : 1, stage.precision, stage.mean);
+        Moments[] posterior =
+                last
+                        ? IntStream.range(0, stage.omega.length)
+                                .mapToObj(i -> measured(i, stage.omega[i], v))
+                                .toArray(Moments[]::new)
+                        : posterior(l);
+        Vectors.combine(
+                stage.score,
+                keep,
+                1 - keep,
+                Vectors.of(posterior.length, i -> (posterior[i].z - stage.omega[i]) / v));
+        double information =
+                Arrays.stream(posterior)
+                        .mapToDouble(moments -> (v - moments.zVariance) / (v * v))
+                        .sum();
+        stage.precision =
+                keep * stage.precision
+                        + (1 - keep)
+                                * power(l)
+                                * Math.max(
+                                        information, 0.05 * Vectors.dot(stage.score, stage.score));
+        Vectors.copy(
+                last ? system.back(stage.score.clone()) : layers.get(l).transposed(stage.score),
+                stage.pull);
+        Vectors.combine(
+                stage.pull,
+                last ? Vectors.dot(system.used(), system.used()) : 1,
+                stage.precision,
+                stage.mean);
     }
 
     /** The field is plus or minus the measured amplitude. */
     private Moments measured(int index, double omega, double v) {
         double y = norm * system.measured()[index];
         double sign = Math.tanh(y * omega / v);
-        return system.used()[index] == 0 ? new Moments(omega, v, 0, 0) : new Moments(y * sign, y * y * (1 - sign * sign), 0, 0);
+        return system.used()[index] == 0
+                ? new Moments(omega, v, 0, 0)
+                : new Moments(y * sign, y * y * (1 - sign * sign), 0, 0);
     }
 
-    /** Across the activation after a layer. A last one that is no ReLU is taken as straight about omega. */
+    /**
+     * Across the activation after a layer. A last one that is no ReLU is taken as straight about
+     * omega.
+     */
     private Moments[] posterior(int l) {
         Stage below = stages.get(l);
         Stage above = stages.get(l + 1);
@@ -109,17 +169,28 @@ final class MessagePassing {
         float[] slopes = new float[values.length];
         ending.apply(below.omega, values);
         ending.pullBack(below.omega, values, Vectors.filled(values.length, 1), slopes);
-        return IntStream.range(0, values.length).mapToObj(i -> {
-            if (layers.get(l).rectified()) {
-                return rectified(below.omega[i], below.spread, above.precision, above.pull[i]);
-            }
-            double variance = 1 / (1 / below.spread + above.precision * slopes[i] * slopes[i]);
-            double shift = variance * slopes[i] * (above.pull[i] - above.precision * values[i]);
-            return new Moments(below.omega[i] + shift, variance, values[i] + slopes[i] * shift, slopes[i] * slopes[i] * variance);
-        }).toArray(Moments[]::new);
+        return IntStream.range(0, values.length)
+                .mapToObj(i -> {
+                    if (layers.get(l).rectified()) {
+                        return rectified(
+                                below.omega[i], below.spread, above.precision, above.pull[i]);
+                    }
+                    double variance =
+                            1 / (1 / below.spread + above.precision * slopes[i] * slopes[i]);
+                    double shift =
+                            variance * slopes[i] * (above.pull[i] - above.precision * values[i]);
+                    return new Moments(
+                            below.omega[i] + shift,
+                            variance,
+                            values[i] + slopes[i] * shift,
+                            slopes[i] * slopes[i] * variance);
+                })
+                .toArray(Moments[]::new);
     }
 
-    /** A mixture of two truncated Gaussians: z below zero, where x = 0, and z above it, where x = z. */
+    /**
+     * A mixture of two truncated Gaussians: z below zero, where x = 0, and z above it, where x = z.
+     */
     private static Moments rectified(double omega, double v, double a, double b) {
         double w = 1 / (1 / v + a);
         double centre = w * (omega / v + b);
@@ -132,19 +203,26 @@ final class MessagePassing {
         double onMean = centre + Math.sqrt(w) * Math.exp(-onRatio);
         double onSquare = w + centre * onMean;
         double z = share * onMean + (1 - share) * offMean;
-        return new Moments(z, Math.max(0, share * onSquare + (1 - share) * (v + omega * offMean) - z * z), share * onMean, Math.max(0, share * (onSquare - share * onMean * onMean)));
+        return new Moments(
+                z,
+                Math.max(0, share * onSquare + (1 - share) * (v + omega * offMean) - z * z),
+                share * onMean,
+                Math.max(0, share * (onSquare - share * onMean * onMean)));
     }
 
     /** The logarithm of Mills's ratio: the Gaussian's tail above t over its density there. */
     private static double logMills(double t) {
         if (t < 0) {
-            return t * t / 2 + Math.log(Math.sqrt(2 * Math.PI) - Math.exp(logMills(-t) - t * t / 2));
+            return t * t / 2
+                    + Math.log(Math.sqrt(2 * Math.PI) - Math.exp(logMills(-t) - t * t / 2));
         }
         double sum = 0;
         for (int k = 24; k > 0; k--) {
             // Laplace's continued fraction far out, and the power series near zero.
             sum = t > 3 ? k / (t + sum) : t * t / (2 * k + 1) * (1 + sum);
         }
-        return t > 3 ? -Math.log(t + sum) : Math.log(Math.sqrt(Math.PI / 2) * Math.exp(t * t / 2) - t * (1 + sum));
+        return t > 3
+                ? -Math.log(t + sum)
+                : Math.log(Math.sqrt(Math.PI / 2) * Math.exp(t * t / 2) - t * (1 + sum));
     }
 }

@@ -1,11 +1,13 @@
 package org.phaseless.method;
-import org.phaseless.prior.Prior;
-import org.phaseless.detector.Measurements;
+
 import java.util.Arrays;
 import org.phaseless.detector.CameraCurve;
-import org.phaseless.joint.ImageSolver;
+import org.phaseless.detector.Measurements;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
+import org.phaseless.joint.ImageSolver;
+import org.phaseless.prior.ObjectKind;
+import org.phaseless.prior.Prior;
 
 /** Solves one image of a matrix or of masks under total variation, a support or a denoiser. */
 final class PriorSolver {
@@ -13,8 +15,12 @@ final class PriorSolver {
 
     private PriorSolver() {}
 
-    /** Starts from an empty field, and if that predicts badly, from the best fit without a prior too. */
-    static Estimate solve(Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
+    /**
+     * Starts from an empty field, and if that predicts badly, from the best fit without a prior
+     * too.
+     */
+    static Estimate solve(
+            Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
         Instrument instrument = problem.instrument();
         HoldOut.Split split = holdOut.split(image, HELD_OUT);
         float[] flat = new float[instrument.objectLength()];
@@ -23,26 +29,68 @@ final class PriorSolver {
         if (first.check().miss() < Estimate.Check.GOOD || effort.restarts() == 1) {
             return first;
         }
-        Auto brief = new Auto(Math.min(2, effort.restarts()), Math.min(100, effort.iterations()), effort.tolerance());
-        Estimate second = from(new ClassicalSolver(brief, problem, holdOut, split.fitted(), progress.part(0.2)).solve().x(), effort, problem, split, progress.part(0.3));
+        Auto brief =
+                new Auto(
+                        Math.min(2, effort.restarts()),
+                        Math.min(100, effort.iterations()),
+                        effort.tolerance());
+        Estimate plain =
+                new ClassicalSolver(brief, problem, holdOut, split.fitted(), progress.part(0.2))
+                        .solve();
+        // An object that is not negative is already near the empty field.
+        if (problem.kind() == ObjectKind.NONNEGATIVE
+                && plain.check().miss() > first.check().miss()) {
+            return first;
+        }
+        Estimate second = from(plain.x(), effort, problem, split, progress.part(0.3));
         return second.check().miss() < 0.9 * first.check().miss() ? second : first;
     }
 
-    /** A generator draws its own kind of object from any data, so where it predicts poorly, total variation gets a turn. */
-static Estimate orVariation(Estimate drawn, Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
-    if (drawn.check().miss() < Estimate.Check.GOOD / 2 || drawn.check().count() == 0) { return drawn; }
-    Problem plain = problem.with(new Prior(new float[0], true, false, 1, null));
-    Estimate smooth = solve(effort, plain, holdOut, image, progress);
-    // A few held-out measurements scatter widely, so they must favour it by more.
-    if (smooth.check().miss() * (1 + 2 / Math.sqrt(smooth.check().count())) >= drawn.check().miss() || smooth.check().miss() > 2.5 * Estimate.Check.GOOD) { return drawn; }
-    smooth.findings().preferVariation();
-    return smooth;
-}
+    /**
+     * A generator draws its own kind of object from any data, so where it predicts poorly, total
+     * variation gets a turn.
+     */
+    static Estimate orVariation(
+            Estimate drawn,
+            Auto effort,
+            Problem problem,
+            HoldOut holdOut,
+            Measurements image,
+            Progress progress) {
+        if (drawn.check().miss() < Estimate.Check.GOOD / 2 || drawn.check().count() == 0) {
+            return drawn;
+        }
+        Problem plain = problem.with(new Prior(new float[0], true, false, 1, null));
+        Estimate smooth = solve(effort, plain, holdOut, image, progress);
+        // A few held-out measurements scatter widely, so they must favour it by more.
+        if (smooth.check().miss() * (1 + 2 / Math.sqrt(smooth.check().count()))
+                        >= drawn.check().miss()
+                || smooth.check().miss() > 2.5 * Estimate.Check.GOOD) {
+            return drawn;
+        }
+        smooth.findings().preferVariation();
+        return smooth;
+    }
 
-static Estimate from(float[] start, Auto effort, Problem problem, HoldOut.Split split, Progress progress) {
+    static Estimate from(
+            float[] start, Auto effort, Problem problem, HoldOut.Split split, Progress progress) {
         Measurements image = split.all();
-        ImageSolver.Result result = ImageSolver.solve(problem.instrument(), image, split.count() > 0 ? split.heldOut() : new float[image.size()], start, image.knownResponse() ? CameraCurve.AMPLITUDE : CameraCurve.INTENSITY, problem.goal(effort.iterations(), effort.tolerance(), progress));
+        ImageSolver.Result result =
+                ImageSolver.solve(
+                        problem.instrument(),
+                        image,
+                        split.count() > 0 ? split.heldOut() : new float[image.size()],
+                        start,
+                        image.knownResponse() ? CameraCurve.AMPLITUDE : CameraCurve.INTENSITY,
+                        problem.goal(effort.iterations(), effort.tolerance(), progress));
         problem.kind().orient(result.x());
-        return new Estimate(result.x(), split.check(new Sweep(problem.instrument()).amplitudes(result.unseen())), 0, 0, new float[0], null, result.findings());
+        return new Estimate(
+                result.x(),
+                split.check(new Sweep(problem.instrument()).amplitudes(result.unseen())),
+                0,
+                0,
+                new float[0],
+                null,
+                result.findings());
     }
 }

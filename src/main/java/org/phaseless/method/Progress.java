@@ -1,10 +1,10 @@
 package org.phaseless.method;
-import java.util.List;
-import org.phaseless.image.NdArray;
-import java.util.function.Supplier;
 
+import java.util.List;
 import java.util.concurrent.atomic.DoubleAdder;
+import java.util.function.Supplier;
 import org.phaseless.Monitor;
+import org.phaseless.image.NdArray;
 
 /** Adds up the progress of a job's parts, and ends them when the job is cancelled. */
 public final class Progress {
@@ -31,15 +31,23 @@ public final class Progress {
     }
 
     void checkCancelled() {
-        monitor.checkCancelled(); }
+        monitor.checkCancelled();
+    }
 
-Monitor monitor() { return monitor; }
+    Monitor monitor() {
+        return monitor;
+    }
 
-/** The same work, without previews. */
-Progress hidden() { return new Progress(new Monitor.Part(monitor, 0, 1, false), total, share); }
+    /** The same work, without previews. */
+    Progress hidden() {
+        return new Progress(new Monitor.Part(monitor, 0, 1, false), total, share);
+    }
 
-/** Offers the object so far as a preview. */
-void show(Problem problem, Supplier<float[]> x, double residual) { monitor.preview(() -> NdArray.stack(problem.instrument().objectAxes(), List.of(x.get())), residual); }
+    /** Offers the object so far as a preview. */
+    void show(Problem problem, Supplier<float[]> x, double residual) {
+        monitor.preview(
+                () -> NdArray.stack(problem.instrument().objectAxes(), List.of(x.get())), residual);
+    }
 
     /** Says that this fraction of the part is done, and checks for cancellation. */
     synchronized void reach(double fraction) {

@@ -1,17 +1,19 @@
 package org.phaseless.method;
+
 import java.util.Arrays;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Modes;
-import org.phaseless.prior.ObjectKind;
-import org.phaseless.math.Quantiles;
 import org.phaseless.instrument.Sweep;
-import java.util.function.UnaryOperator;
+import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
+import org.phaseless.prior.ObjectKind;
 
 /**
- * A system b^2 = sum over modes |A x|^2, scaled as the literature has it: the entries of A have a mean square of 1, and
- * so have the amplitudes b, which gives the object about unit norm. The modes of an object follow each other.
+ * A system b^2 = sum over modes |A x|^2, scaled as the literature has it: the entries of A have a
+ * mean square of 1, and so have the amplitudes b, which gives the object about unit norm. The modes
+ * of an object follow each other.
  */
 final class Quadratics {
     private static final int MOST_SOLVES = 30;
@@ -46,34 +48,66 @@ final class Quadratics {
         latest = new float[b.length];
     }
 
-    Instrument instrument() { return instrument; }
+    Instrument instrument() {
+        return instrument;
+    }
 
-    Sweep sweep() { return sweep; }
+    Sweep sweep() {
+        return sweep;
+    }
 
-    int rank() { return rank; }
+    int rank() {
+        return rank;
+    }
 
-    float[] measured() { return b; }
+    float[] measured() {
+        return b;
+    }
 
-    float[] used() { return used; }
+    float[] used() {
+        return used;
+    }
 
     private float[] byMode(float[] all, int length, UnaryOperator<float[]> map, double factor) {
         float[] out = new float[rank * length];
         for (int mode = 0; mode < rank; mode++) {
-            Vectors.add(out, mode * length, (float) factor, map.apply(rank == 1 ? all : Arrays.copyOfRange(all, mode * (all.length / rank), (mode + 1) * (all.length / rank))), 0, length);
+            Vectors.add(
+                    out,
+                    mode * length,
+                    (float) factor,
+                    map.apply(
+                            rank == 1
+                                    ? all
+                                    : Arrays.copyOfRange(
+                                            all,
+                                            mode * (all.length / rank),
+                                            (mode + 1) * (all.length / rank))),
+                    0,
+                    length);
         }
         return out;
     }
 
-    float[] fields(float[] x) { return byMode(x, instrument.fieldLength(), mode -> sweep.forward(mode, new float[instrument.fieldLength()]), gain); }
+    float[] fields(float[] x) {
+        return byMode(
+                x,
+                instrument.fieldLength(),
+                mode -> sweep.forward(mode, new float[instrument.fieldLength()]),
+                gain);
+    }
 
     /** Returns A* v / m over the measurements that are used. It overwrites v. */
     float[] back(float[] v) {
         Vectors.weigh(v, used);
-        return byMode(v, instrument.objectLength(), mode -> {
-            float[] x = new float[instrument.objectLength()];
-            sweep.adjoint(mode, x);
-            return x;
-        }, gain / count);
+        return byMode(
+                v,
+                instrument.objectLength(),
+                mode -> {
+                    float[] x = new float[instrument.objectLength()];
+                    sweep.adjoint(mode, x);
+                    return x;
+                },
+                gain / count);
     }
 
     /** For each measurement, the sum of Re(conj(u) v) over the modes. */
@@ -91,10 +125,14 @@ final class Quadratics {
         return latest;
     }
 
-    double mean(float[] t, Weight term) { return Vectors.dot(used, Vectors.of(b.length, i -> term.of(t[i], b[i]))) / count; }
+    double mean(float[] t, Weight term) {
+        return Vectors.dot(used, Vectors.of(b.length, i -> term.of(t[i], b[i]))) / count;
+    }
 
     /** The relative residual of the amplitudes that were last computed. */
-    double residual() { return Math.sqrt(mean(latest, (t, measured) -> (t - measured) * (t - measured))); }
+    double residual() {
+        return Math.sqrt(mean(latest, (t, measured) -> (t - measured) * (t - measured)));
+    }
 
     /** Returns A*(w u) / m, and overwrites u. */
     float[] gradient(float[] u, float[] t, Weight weight) {
@@ -102,7 +140,10 @@ final class Quadratics {
         return back(u);
     }
 
-    /** The descent that all flows share. They differ in the weights that they give to the present amplitudes. */
+    /**
+     * The descent that all flows share. They differ in the weights that they give to the present
+     * amplitudes.
+     */
     Iteration flow(float[] x, double step, Function<float[], Weight> weights) {
         return () -> {
             float[] u = fields(x);
@@ -122,7 +163,8 @@ final class Quadratics {
     double quartic(float[] x, float[] gradient) {
         float[] u = fields(x);
         float[] t = amplitudes(u);
-        Vectors.copy(gradient(u, t, (model, measured) -> model * model - measured * measured), gradient);
+        Vectors.copy(
+                gradient(u, t, (model, measured) -> model * model - measured * measured), gradient);
         return mean(t, (model, measured) -> Math.pow(model * model - measured * measured, 2)) / 4;
     }
 

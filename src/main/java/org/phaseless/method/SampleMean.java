@@ -8,30 +8,45 @@ final class SampleMean {
     private static final double SAME_OBJECT = 0.45;
 
     private final float[][] sums;
-    private final float[][] squares; private int count;
+    private final float[][] squares;
+    private int count;
 
     SampleMean(int chains, int pixels) {
-        sums = new float[chains][pixels]; squares = new float[chains][pixels];
+        sums = new float[chains][pixels];
+        squares = new float[chains][pixels];
     }
 
     void add(float[][] images) {
         for (int chain = 0; chain < sums.length; chain++) {
-            Vectors.add(sums[chain], 1, images[chain]); Vectors.addProduct(squares[chain], 0, 1, images[chain], 0, images[chain], 0, squares[chain].length);
+            Vectors.add(sums[chain], 1, images[chain]);
+            Vectors.addProduct(
+                    squares[chain],
+                    0,
+                    1,
+                    images[chain],
+                    0,
+                    images[chain],
+                    0,
+                    squares[chain].length);
         }
         count++;
     }
 
     /** The standard deviation of each pixel about a mean, over all chains. */
-float[] deviations(float[] mean) {
-    float[] total = Vectors.of(mean.length, i -> (double) sums.length * count * mean[i] * mean[i]);
-    for (int chain = 0; chain < sums.length; chain++) {
-        Vectors.add(total, 1, squares[chain]);
-        Vectors.add(total, -2 * Math.signum(Vectors.dot(sums[chain], mean)), Vectors.product(sums[chain], mean));
+    float[] deviations(float[] mean) {
+        float[] total =
+                Vectors.of(mean.length, i -> (double) sums.length * count * mean[i] * mean[i]);
+        for (int chain = 0; chain < sums.length; chain++) {
+            Vectors.add(total, 1, squares[chain]);
+            Vectors.add(
+                    total,
+                    -2 * Math.signum(Vectors.dot(sums[chain], mean)),
+                    Vectors.product(sums[chain], mean));
+        }
+        return Vectors.of(mean.length, i -> Math.sqrt(Math.max(0, total[i] / sums.length / count)));
     }
-    return Vectors.of(mean.length, i -> Math.sqrt(Math.max(0, total[i] / sums.length / count)));
-}
 
-float[][] perChain() {
+    float[][] perChain() {
         return sums;
     }
 

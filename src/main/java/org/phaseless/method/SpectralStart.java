@@ -1,6 +1,6 @@
 package org.phaseless.method;
-import java.util.List;
 
+import java.util.List;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
 import org.phaseless.math.BlockLoss;
@@ -30,12 +30,35 @@ final class SpectralStart {
             float[] used,
             float[] x,
             Progress progress) {
-        leading(instrument, sweep, optimalWeights(instrument, amplitudes, used), List.of(), x, TOLERANCE, progress); }
+        leading(
+                instrument,
+                sweep,
+                optimalWeights(instrument, amplitudes, used),
+                List.of(),
+                x,
+                TOLERANCE,
+                progress);
+    }
 
-/** Improves x in place towards the leading eigenvector of A* W A among those orthogonal to some unit vectors. */
-static void leading(Instrument instrument, Sweep sweep, float[] weights, List<float[]> others, float[] x, double tolerance, Progress progress) {
-BlockLoss quadratic = quadratic(weights); double size = Vectors.mean(instrument.exposure(Vectors.moduli(weights, new float[weights.length]))) + 1e-30;
-others.forEach(other -> Vectors.add(x, -Vectors.dot(x, other), other));
+    /**
+     * Improves x in place towards the leading eigenvector of A* W A among those orthogonal to some
+     * unit vectors.
+     */
+    static void leading(
+            Instrument instrument,
+            Sweep sweep,
+            float[] weights,
+            List<float[]> others,
+            float[] x,
+            double tolerance,
+            Progress progress) {
+        BlockLoss quadratic = quadratic(weights);
+        double size =
+                Vectors.mean(
+                                instrument.exposure(
+                                        Vectors.moduli(weights, new float[weights.length])))
+                        + 1e-30;
+        others.forEach(other -> Vectors.add(x, -Vectors.dot(x, other), other));
         Vectors.normalise(x);
         Lbfgs search =
                 new Lbfgs(
@@ -47,7 +70,9 @@ others.forEach(other -> Vectors.add(x, -Vectors.dot(x, other), other));
                                     -1 / (square * size),
                                     2 * quotient / (square * size),
                                     at);
-                            others.forEach(other -> Vectors.add(gradient, -Vectors.dot(gradient, other), other)); return -quotient / size;
+                            others.forEach(other ->
+                                    Vectors.add(gradient, -Vectors.dot(gradient, other), other));
+                            return -quotient / size;
                         },
                         x,
                         1);

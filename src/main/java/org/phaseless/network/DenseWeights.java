@@ -1,7 +1,8 @@
 package org.phaseless.network;
+
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.phaseless.math.Vectors;
 
 /**
@@ -11,7 +12,10 @@ import org.phaseless.math.Vectors;
  * @param rectified whether a ReLU follows
  */
 public record DenseWeights(float[][] rows, float[] bias, boolean rectified, double meanSquare) {
-    /** The layers of a graph that has nothing else but ReLUs, one after each but perhaps the last; else none. */
+    /**
+     * The layers of a graph that has nothing else but ReLUs, one after each but perhaps the last;
+     * else none.
+     */
     public static List<DenseWeights> of(FlatGraph graph) {
         List<Program.Instruction> steps;
         try {
@@ -20,10 +24,21 @@ public record DenseWeights(float[][] rows, float[] bias, boolean rectified, doub
             return List.of();
         }
         Layer relu = new Layer.Activate(new Activation.Rectifier(0, Float.POSITIVE_INFINITY));
-        if (!IntStream.range(0, steps.size()).allMatch(i -> steps.get(i).in() == i && (i % 2 == 0 ? steps.get(i).layer() instanceof Linear.Dense : steps.get(i).layer().equals(relu)))) {
+        if (!IntStream.range(0, steps.size())
+                .allMatch(i ->
+                        steps.get(i).in() == i
+                                && (i % 2 == 0
+                                        ? steps.get(i).layer() instanceof Linear.Dense
+                                        : steps.get(i).layer().equals(relu)))) {
             return List.of();
         }
-        return IntStream.iterate(0, i -> i < steps.size(), i -> i + 2).mapToObj(i -> read(steps.get(i), i == 0 ? graph.latentSize() : steps.get(i - 1).size(), i + 1 < steps.size())).toList();
+        return IntStream.iterate(0, i -> i < steps.size(), i -> i + 2)
+                .mapToObj(i ->
+                        read(
+                                steps.get(i),
+                                i == 0 ? graph.latentSize() : steps.get(i - 1).size(),
+                                i + 1 < steps.size()))
+                .toList();
     }
 
     /** From what the layer makes of each unit vector, and of zero. */
@@ -34,10 +49,18 @@ public record DenseWeights(float[][] rows, float[] bias, boolean rectified, doub
         step.layer().forward(new Layer.Ports(units, units, out));
         float[][] rows = Arrays.copyOf(out, inputs);
         Arrays.stream(rows).forEach(row -> Vectors.add(row, -1, out[inputs]));
-        return new DenseWeights(rows, out[inputs], rectified, Arrays.stream(rows).mapToDouble(row -> Vectors.dot(row, row)).sum() / inputs / step.size());
+        return new DenseWeights(
+                rows,
+                out[inputs],
+                rectified,
+                Arrays.stream(rows).mapToDouble(row -> Vectors.dot(row, row)).sum()
+                        / inputs
+                        / step.size());
     }
 
-    public int inputs() { return rows.length; }
+    public int inputs() {
+        return rows.length;
+    }
 
     public float[] apply(float[] x) {
         float[] z = bias.clone();
@@ -45,5 +68,7 @@ public record DenseWeights(float[][] rows, float[] bias, boolean rectified, doub
         return z;
     }
 
-    public float[] transposed(float[] z) { return Vectors.of(rows.length, i -> Vectors.dot(rows[i], z)); }
+    public float[] transposed(float[] z) {
+        return Vectors.of(rows.length, i -> Vectors.dot(rows[i], z));
+    }
 }

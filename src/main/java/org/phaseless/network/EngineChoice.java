@@ -36,7 +36,7 @@ public enum EngineChoice {
         if (this == JAVA) {
             return new Chosen(java, "The Java engine was asked for, and it runs on the CPU.");
         }
-        if (!isGpuBuild()) {
+        if (!Gpu.isBuiltFor()) {
             return new Chosen(
                     java, "This build has no GPU support, and Java is the faster engine on a CPU.");
         }
@@ -48,25 +48,13 @@ public enum EngineChoice {
             return candidate;
         }
         candidate.engine.close();
-        return new Chosen(
-                java, "TensorFlow found no usable GPU, and Java is the faster engine on a CPU.");
+        return new Chosen(java, "Java is the faster engine on a CPU, and " + Gpu.obstacle() + ".");
     }
 
     private static Chosen tensorFlow(FlatGraph graph, int threads, String why) {
         Engine engine = new TensorFlowEngine(graph, threads);
         String where =
-                engine.device().equals("gpu")
-                        ? "TensorFlow placed it on the GPU"
-                        : isGpuBuild()
-                                ? "no usable GPU was found"
-                                : "this build has no GPU support";
+                engine.device().equals("gpu") ? "TensorFlow placed it on the GPU" : Gpu.obstacle();
         return new Chosen(engine, why + "; " + where + ".");
-    }
-
-    /** Looks for the CUDA build's library without loading it. */
-    private static boolean isGpuBuild() {
-        return EngineChoice.class.getResource(
-                        "/org/tensorflow/internal/c_api/linux-x86_64-gpu/libjnitensorflow.so")
-                != null;
     }
 }

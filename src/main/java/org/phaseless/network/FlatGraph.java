@@ -1,8 +1,8 @@
 package org.phaseless.network;
-import org.jspecify.annotations.Nullable;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.tensorflow.proto.NodeDef;
 import org.tensorflow.proto.VersionDef;
 
@@ -24,15 +24,30 @@ public record FlatGraph(
         VersionDef versions) {
 
     /** Reads a SavedModel's folder, or says why it is not a generator. */
-    public static FlatGraph read(Path folder, @Nullable Integer label) { return Flattener.flatten(SavedModelFile.read(folder), label); }
+    public static FlatGraph read(Path folder, @Nullable Integer label) {
+        return Flattener.flatten(SavedModelFile.read(folder), label);
+    }
 
-/** Whether its input is an image of any height and width. */
-public boolean takesAnySize() { return isAnySize(inputShape); }
+    /** Whether its input is an image of any height and width. */
+    public boolean takesAnySize() {
+        return isAnySize(inputShape);
+    }
 
-static boolean isAnySize(int[] shape) { return shape.length == 4 && shape[1] < 0 && shape[2] < 0 && shape[3] > 0; }
+    static boolean isAnySize(int[] shape) {
+        return shape.length == 4 && shape[1] < 0 && shape[2] < 0 && shape[3] > 0;
+    }
 
-/** Such a graph, for inputs of one size. */
-public FlatGraph sized(int height, int width) { return new FlatGraph(nodes, input, logits, new int[] {inputShape[0], height, width, inputShape[3]}, outputShape, ending, versions); }
+    /** Such a graph, for inputs of one size. */
+    public FlatGraph sized(int height, int width) {
+        return new FlatGraph(
+                nodes,
+                input,
+                logits,
+                new int[] {inputShape[0], height, width, inputShape[3]},
+                outputShape,
+                ending,
+                versions);
+    }
 
     public int latentSize() {
         return Shapes.sampleSize(inputShape);

@@ -1,20 +1,20 @@
 package org.phaseless.network;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.Objects;
-import org.tensorflow.proto.TensorInfo;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.network.GraphWalker.Source;
 import org.tensorflow.proto.AttrValue;
 import org.tensorflow.proto.DataType;
 import org.tensorflow.proto.NodeDef;
+import org.tensorflow.proto.TensorInfo;
 import org.tensorflow.proto.TensorProto;
 
 /**
@@ -25,9 +25,10 @@ final class Flattener {
     private static final Set<String> SHAPE_ONLY = Set.of("Reshape", "Squeeze", "ExpandDims");
     private static final Set<String> CLASSIFYING = Set.of("Softmax", "LogSoftmax", "ArgMax");
 
-    /** A label becomes a constant, which needs a batch of a fixed size. */ private static final int LABELLED_BATCH = 8;
+    /** A label becomes a constant, which needs a batch of a fixed size. */
+    private static final int LABELLED_BATCH = 8;
 
-private final SavedModelFile file;
+    private final SavedModelFile file;
     private final GraphWalker walker;
     private final Map<String, String> checkpointKeys;
     private final Map<String, NodeDef> flat = new LinkedHashMap<>();
@@ -67,7 +68,8 @@ private final SavedModelFile file;
                             + ", so it is a classifier or an encoder; export a decoder, from a"
                             + " latent vector to an image");
         }
-        if ((inputs <= 0 && !FlatGraph.isAnySize(inputShape)) || file.input().getDtype() != DataType.DT_FLOAT
+        if ((inputs <= 0 && !FlatGraph.isAnySize(inputShape))
+                || file.input().getDtype() != DataType.DT_FLOAT
                 || file.output().getDtype() != DataType.DT_FLOAT) {
             throw file.refuse(
                     "it must take a batch of float32 latent vectors of a fixed length, and give"
@@ -86,13 +88,16 @@ private final SavedModelFile file;
                         .putAttr("dtype", type(DataType.DT_FLOAT))
                         .build());
         if ((file.label() == null) != (label == null)) {
-    throw file.refuse(label == null ? "it has a second input, for a label; give the option 'label'" : "it has no input for the option 'label'");
-}
-if (label != null) {
-    inputShape[0] = inputShape[0] > 0 ? inputShape[0] : LABELLED_BATCH;
-    setLabel(Objects.requireNonNull(file.label()), label, inputShape[0]);
-}
-String logits = copy(ending.equals(Activation.NONE) ? last : last.inputs().getFirst());
+            throw file.refuse(
+                    label == null
+                            ? "it has a second input, for a label; give the option 'label'"
+                            : "it has no input for the option 'label'");
+        }
+        if (label != null) {
+            inputShape[0] = inputShape[0] > 0 ? inputShape[0] : LABELLED_BATCH;
+            setLabel(Objects.requireNonNull(file.label()), label, inputShape[0]);
+        }
+        String logits = copy(ending.equals(Activation.NONE) ? last : last.inputs().getFirst());
         return new FlatGraph(
                 List.copyOf(flat.values()),
                 latent.name() + ":0",
@@ -104,19 +109,29 @@ String logits = copy(ending.equals(Activation.NONE) ? last : last.inputs().getFi
     }
 
     /** A label is one number for each sample, or a one-hot vector. */
-private void setLabel(TensorInfo input, int label, int batch) {
-    int[] shape = Shapes.withBatch(batch, Shapes.of(input.getTensorShape()));
-    int classes = shape.length == 1 ? 1 : Shapes.sampleSize(shape);
-    if (classes < 1 || (classes > 1 && label >= classes)) { throw file.refuse("its label has " + classes + " classes, counted from 0, so not " + label); }
-    TensorProto.Builder value = TensorProto.newBuilder().setDtype(input.getDtype());
-    Arrays.stream(shape).forEach(length -> value.getTensorShapeBuilder().addDimBuilder().setSize(length));
-    IntStream.range(0, batch * classes).map(i -> classes == 1 ? label : i % classes == label ? 1 : 0).forEach(n -> {
-        switch (input.getDtype()) { case DT_FLOAT -> value.addFloatVal((float) n); case DT_INT64 -> value.addInt64Val(n); default -> value.addIntVal(n); }
-    });
-    constant(walker.find(input.getName()).name(), value.build());
-}
+    private void setLabel(TensorInfo input, int label, int batch) {
+        int[] shape = Shapes.withBatch(batch, Shapes.of(input.getTensorShape()));
+        int classes = shape.length == 1 ? 1 : Shapes.sampleSize(shape);
+        if (classes < 1 || (classes > 1 && label >= classes)) {
+            throw file.refuse(
+                    "its label has " + classes + " classes, counted from 0, so not " + label);
+        }
+        TensorProto.Builder value = TensorProto.newBuilder().setDtype(input.getDtype());
+        Arrays.stream(shape)
+                .forEach(length -> value.getTensorShapeBuilder().addDimBuilder().setSize(length));
+        IntStream.range(0, batch * classes)
+                .map(i -> classes == 1 ? label : i % classes == label ? 1 : 0)
+                .forEach(n -> {
+                    switch (input.getDtype()) {
+                        case DT_FLOAT -> value.addFloatVal((float) n);
+                        case DT_INT64 -> value.addInt64Val(n);
+                        default -> value.addIntVal(n);
+                    }
+                });
+        constant(walker.find(input.getName()).name(), value.build());
+    }
 
-/** Copies a tensor after all that it depends on, and returns its flat name. */
+    /** Copies a tensor after all that it depends on, and returns its flat name. */
     private String copy(Source source) throws IOException {
         String name = source.name();
         String op = source.node().getOp();
@@ -130,7 +145,8 @@ private void setLabel(TensorInfo input, int label, int batch) {
             throw file.refuse(
                     "its output depends on the operation "
                             + op
-                            + ", and not on the latent vector alone; export the decoder for inference, without sampling or dropout");
+                            + ", and not on the latent vector alone; export the decoder for"
+                            + " inference, without sampling or dropout");
         }
         List<String> inputs = new ArrayList<>();
         for (Source input : source.inputs()) {

@@ -80,7 +80,7 @@ final class JavaEngine implements Engine {
             for (int i = 0; i < steps.size(); i++) {
                 Instruction step = steps.get(i);
                 values[i + 1] = new float[rows][step.size()];
-                
+
                 ports[i] =
                         new Layer.Ports(
                                 values[step.in()],
@@ -103,10 +103,12 @@ final class JavaEngine implements Engine {
         @Override
         public float[][] backward(float[][] logitGradient) {
             for (int i = 0; i < steps.size(); i++) {
-    // A denoiser never goes backwards, so these wait until they are needed.
-    if (gradients[i + 1] == null && i + 1 != program.output()) { gradients[i + 1] = new float[logitGradient.length][steps.get(i).size()]; }
-}
-Arrays.fill(reached, false);
+                // A denoiser never goes backwards, so these wait until they are needed.
+                if (gradients[i + 1] == null && i + 1 != program.output()) {
+                    gradients[i + 1] = new float[logitGradient.length][steps.get(i).size()];
+                }
+            }
+            Arrays.fill(reached, false);
             reached[program.output()] = true;
             gradients[program.output()] = logitGradient;
             for (int i = ports.length - 1; i >= 0; i--) {

@@ -136,11 +136,23 @@ public final class Binder {
                             ? type.getEnumConstants()[Schema.choices(type).indexOf(plain)]
                             : build(Objects.requireNonNull(Schema.alternatives(type).get(plain)));
             case FILE -> Values.path(name, text);
-            case ARRAY -> type == ImageSet.class ? new ImageSet(text, () -> arrays.read(name, text)) : arrays.read(name, text);
+            case ARRAY ->
+                    type == ImageSet.class
+                            ? new ImageSet(text, () -> arrays.read(name, text))
+                            : arrays.read(name, text);
             case TEXT ->
                     type == Size.class
                             ? Size.parse(name, text.strip())
-                            : type == Length.class ? Length.parse(name, text.strip()) : type == StartChoice.class ? StartChoice.parse(name, text, arrays) : type == Region.class ? Region.parse(name, text.strip()) : type == Distances.class ? Distances.parse(name, text.strip(), arrays) : text;
+                            : type == Length.class
+                                    ? Length.parse(name, text.strip())
+                                    : type == StartChoice.class
+                                            ? StartChoice.parse(name, text, arrays)
+                                            : type == Region.class
+                                                    ? Region.parse(name, text.strip())
+                                                    : type == Distances.class
+                                                            ? Distances.parse(
+                                                                    name, text.strip(), arrays)
+                                                            : text;
         };
     }
 }

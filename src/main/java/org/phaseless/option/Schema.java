@@ -83,7 +83,11 @@ public final class Schema {
             Class<?> type = component.getType();
             if (option == null) {
                 collect(type, command, owner, ownerValue, fields);
-            } else if (belongsTo(option, command)) {
+            } else if (belongsTo(option, command)
+                    && fields.stream()
+                            .noneMatch(field ->
+                                    field.name().equals(name(component))
+                                            && field.ownerValue().equals(ownerValue))) {
                 Field.Kind kind = kind(type);
                 List<String> choices =
                         kind == Field.Kind.CHOICE ? choices(type) : List.of(option.suggestions());

@@ -1,17 +1,17 @@
 package org.phaseless.prior;
-import org.phaseless.network.DenseWeights;
-import org.phaseless.math.Grid;
-import java.util.List;
-import org.phaseless.image.Sheets;
-import java.util.stream.Stream;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.image.NdArray;
+import org.phaseless.image.Sheets;
+import org.phaseless.math.Grid;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Activation;
+import org.phaseless.network.DenseWeights;
 import org.phaseless.network.Engine;
 import org.phaseless.network.EngineChoice;
 import org.phaseless.network.FlatGraph;
@@ -23,8 +23,7 @@ public final class Generator implements LearntPrior {
     private final @Nullable Deviation calibration;
     private final int[] shape;
 
-    Generator(
-            FlatGraph graph, EngineChoice.Chosen chosen, @Nullable Deviation calibration) {
+    Generator(FlatGraph graph, EngineChoice.Chosen chosen, @Nullable Deviation calibration) {
         this.graph = graph;
         this.chosen = chosen;
         this.calibration = calibration;
@@ -32,7 +31,9 @@ public final class Generator implements LearntPrior {
     }
 
     /** Opens a prior that is known to be a generator without a label. */
-public static Generator open(String prior, EngineChoice engine, int threads) { return (Generator) LearntPrior.open(prior, null, engine, threads); }
+    public static Generator open(String prior, EngineChoice engine, int threads) {
+        return (Generator) LearntPrior.open(prior, null, engine, threads);
+    }
 
     /** Drops a single channel, and folds a flat output that is a square, grey or colour. */
     private static int[] pictureShape(int[] output) {
@@ -51,27 +52,58 @@ public static Generator open(String prior, EngineChoice engine, int threads) { r
         return chosen.engine();
     }
 
-    @Override public EngineChoice.Chosen chosen() { return chosen; }
+    @Override
+    public EngineChoice.Chosen chosen() {
+        return chosen;
+    }
 
-@Override public Denoiser newDenoiser(Grid grid, RandomGenerator random) {
-    int colours = shape.length == 3 ? shape[2] : 1;
-    int each = pixels() / colours;
-    return new RangeDenoiser(engine(), ending(), IntStream.range(0, pixels()).map(i -> i % each * colours + i / each).toArray(), grid, drawLatents(Math.min(8, engine().largestBatch()), random));
-}
+    @Override
+    public Denoiser newDenoiser(Grid grid, RandomGenerator random) {
+        int colours = shape.length == 3 ? shape[2] : 1;
+        int each = pixels() / colours;
+        return new RangeDenoiser(
+                engine(),
+                ending(),
+                IntStream.range(0, pixels()).map(i -> i % each * colours + i / each).toArray(),
+                grid,
+                drawLatents(Math.min(8, engine().largestBatch()), random));
+    }
 
-@Override public List<String> describe() {
-    return List.of("A generator of " + NdArray.describe(shape) + " images, from latent vectors of " + latentSize() + ".", calibration != null ? "It is calibrated." : "It has no calibration, so held-out measurements decide how far to leave its range.");
-}
+    @Override
+    public List<String> describe() {
+        return List.of(
+                "A generator of "
+                        + NdArray.describe(shape)
+                        + " images, from latent vectors of "
+                        + latentSize()
+                        + ".",
+                calibration != null
+                        ? "It is calibrated."
+                        : "It has no calibration, so held-out measurements decide how far to leave"
+                                + " its range.");
+    }
 
-@Override public NdArray samples(RandomGenerator random) {
-    UnitImages one = new UnitImages(this, 1);
-    List<float[]> drawn = Stream.generate(() -> { one.of(drawLatents(1, random)); return one.drawn(0).clone(); }).limit(16).toList();
-    return Sheets.of(NdArray.stack(NdArray.unnamed(drawn.size(), pixels()), drawn).real(), shape, 4);
-}
+    @Override
+    public NdArray samples(RandomGenerator random) {
+        UnitImages one = new UnitImages(this, 1);
+        List<float[]> drawn =
+                Stream.generate(
+                                () -> {
+                                    one.of(drawLatents(1, random));
+                                    return one.drawn(0).clone();
+                                })
+                        .limit(16)
+                        .toList();
+        return Sheets.of(
+                NdArray.stack(NdArray.unnamed(drawn.size(), pixels()), drawn).real(), shape, 4);
+    }
 
-    /** Its layers, if they are dense ones and ReLUs; else none. */ public List<DenseWeights> denseLayers() { return DenseWeights.of(graph); }
+    /** Its layers, if they are dense ones and ReLUs; else none. */
+    public List<DenseWeights> denseLayers() {
+        return DenseWeights.of(graph);
+    }
 
-public int latentSize() {
+    public int latentSize() {
         return graph.latentSize();
     }
 

@@ -1,11 +1,12 @@
 package org.phaseless.prior;
+
+import java.util.List;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.image.NdArray;
+import org.phaseless.math.Grid;
 import org.phaseless.network.EngineChoice;
 import org.phaseless.network.FlatGraph;
-import org.phaseless.math.Grid;
-import java.util.List;
-import org.phaseless.image.NdArray;
-import org.jspecify.annotations.Nullable;
-import java.util.random.RandomGenerator;
 
 /** A network that knows what objects look like, on an engine. */
 public sealed interface LearntPrior extends AutoCloseable permits Generator, FieldPrior {
@@ -16,13 +17,28 @@ public sealed interface LearntPrior extends AutoCloseable permits Generator, Fie
         void denoise(float[] image, double sigma);
     }
 
-    /** Opens a shipped prior by name, or a SavedModel's folder or zip. The label is for a conditional generator. */
-    static LearntPrior open(String prior, @Nullable Integer label, EngineChoice engine, int threads) {
-        return Priors.inFolder(prior, folder -> {
-            FlatGraph graph = FlatGraph.read(folder, label);
-            PriorCard card = PriorCard.in(folder);
-            return graph.takesAnySize() ? new FieldPrior(graph, card != null && PriorCard.FIELD.equals(card.kind()), engine, threads) : new Generator(graph, engine.open(graph, threads), card == null ? null : card.calibration());
-        });
+    /**
+     * Opens a shipped prior by name, or a SavedModel's folder or zip. The label is for a
+     * conditional generator.
+     */
+    static LearntPrior open(
+            String prior, @Nullable Integer label, EngineChoice engine, int threads) {
+        return Priors.inFolder(
+                prior,
+                folder -> {
+                    FlatGraph graph = FlatGraph.read(folder, label);
+                    PriorCard card = PriorCard.in(folder);
+                    return graph.takesAnySize()
+                            ? new FieldPrior(
+                                    graph,
+                                    card != null && PriorCard.FIELD.equals(card.kind()),
+                                    engine,
+                                    threads)
+                            : new Generator(
+                                    graph,
+                                    engine.open(graph, threads),
+                                    card == null ? null : card.calibration());
+                });
     }
 
     EngineChoice.Chosen chosen();

@@ -1,5 +1,4 @@
 package org.phaseless.prior;
-import java.util.stream.Collectors;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 
@@ -29,9 +29,11 @@ public record PriorCard(
         @Nullable Map<String, Object> training,
         @Nullable String credit) {
     public static final String FILE = "prior.json";
-    public static final int VERSION = 1; static final String FIELD = "field";
+    public static final int VERSION = 1;
+    static final String FIELD = "field";
 
-    /** The card in a prior's folder, if it has one. */ static @Nullable PriorCard in(Path folder) {
+    /** The card in a prior's folder, if it has one. */
+    static @Nullable PriorCard in(Path folder) {
         Path file = folder.resolve(FILE);
         if (!Files.exists(file)) {
             return null;
@@ -58,12 +60,30 @@ public record PriorCard(
     }
 
     /** Writes this file, and a model card for people. */
-public void writeInto(Path folder) throws IOException {
-String rows = training == null ? "" : training.entrySet().stream().map(fact -> "| " + fact.getKey() + " | " + fact.getValue() + " |\n").collect(Collectors.joining());
-Files.writeString(folder.resolve("README.md"), "# A prior for Phaseless\n\n" + (FIELD.equals(kind)
-    ? "A denoiser for grey fields. It takes an image and its noise level, [batch, height, width, 2], with sides that are\nmultiples of 8, and gives the noise in that image."
-    : "A generator of objects. It takes latent vectors from N(0, I), and gives images with values from 0 to 1.")
-    + "\nIt suits only specimens like those that it learnt from, at the same magnification.\n\n| Training | |\n|-|-|\n" + rows + (credit == null ? "" : "\nImages: " + credit + "\n"));
+    public void writeInto(Path folder) throws IOException {
+        String rows =
+                training == null
+                        ? ""
+                        : training.entrySet().stream()
+                                .map(fact ->
+                                        "| " + fact.getKey() + " | " + fact.getValue() + " |\n")
+                                .collect(Collectors.joining());
+        Files.writeString(
+                folder.resolve("README.md"),
+                "# A prior for Phaseless\n\n"
+                        + (FIELD.equals(kind)
+                                ? "A denoiser for grey fields. It takes an image and its noise"
+                                        + " level, [batch, height, width, 2], with sides that are\n"
+                                        + "multiples of 8, and gives the noise in that image."
+                                : "A generator of objects. It takes latent vectors from N(0, I),"
+                                        + " and gives images with values from 0 to 1.")
+                        + "\n"
+                        + "It suits only specimens like those that it learnt from, at the same"
+                        + " magnification.\n\n"
+                        + "| Training | |\n"
+                        + "|-|-|\n"
+                        + rows
+                        + (credit == null ? "" : "\nImages: " + credit + "\n"));
         Files.writeString(
                 folder.resolve(FILE),
                 new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(this)

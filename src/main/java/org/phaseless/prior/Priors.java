@@ -1,22 +1,30 @@
 package org.phaseless.prior;
-import org.phaseless.BadInputException;
+
+import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.FileSystem;
+import java.nio.file.FileSystemAlreadyExistsException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import java.net.URI;
-import java.net.URL;
-import java.net.URISyntaxException;
-import java.nio.file.FileSystemAlreadyExistsException;
-import java.nio.file.ProviderNotFoundException;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.phaseless.BadInputException;
 
 /** Finds a prior's folder from what the user typed: a shipped prior's name, or a path. */
 public final class Priors {
@@ -31,48 +39,120 @@ public final class Priors {
     private static final List<String> SHIPPED = List.of(DIGITS, NUCLEI, BLOOD_CELLS, NUCLEUS);
     private static final String MODEL = "saved_model.pb";
 
+    /** Priors that were sent to this process, by the name that they have where they came from. */
+    private static final Map<String, Path> RECEIVED = new ConcurrentHashMap<>();
+
+    private static final Set<String> VERSIONS = new HashSet<>();
+
     private Priors() {}
 
-    public static boolean isName(String prior) { return !isLearnt(prior) || SHIPPED.contains(prior); }
+    /**
+     * A zip of the prior's folder, to send to another process; empty for one that needs no sending.
+     */
+    public static byte[] packed(String prior) {
+        return isName(prior)
+                ? new byte[0]
+                : inFolder(
+                        prior,
+                        folder -> {
+                            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                            try (ZipOutputStream zip = new ZipOutputStream(bytes);
+                                    Stream<Path> tree = Files.walk(folder)) {
+                                for (Path file : tree.filter(Files::isRegularFile).toList()) {
+                                    zip.putNextEntry(
+                                            new ZipEntry(
+                                                    folder.relativize(file)
+                                                            .toString()
+                                                            .replace('\\', '/')));
+                                    Files.copy(file, zip);
+                                }
+                            } catch (IOException e) {
+                                throw new BadInputException(
+                                        "The prior '%s' cannot be read: %s.",
+                                        prior, e.getMessage());
+                            }
+                            return bytes.toByteArray();
+                        });
+    }
 
-    public static boolean isLearnt(String prior) { return !List.of(NONE, TV, SPARSE).contains(prior); }
+    /** From now on, the name stands for this zip. It is stored once for each version. */
+    public static synchronized void receive(String prior, String version, byte[] zip) {
+        try {
+            if (VERSIONS.add(prior + version)) {
+                Path file = Files.write(Files.createTempFile("phaseless", ".zip"), zip);
+                file.toFile().deleteOnExit();
+                RECEIVED.put(prior, file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "The prior cannot be stored: " + e.getMessage() + ".", e);
+        }
+    }
+
+    public static boolean isName(String prior) {
+        return !isLearnt(prior) || SHIPPED.contains(prior);
+    }
+
+    public static boolean isLearnt(String prior) {
+        return !List.of(NONE, TV, SPARSE).contains(prior);
+    }
 
     /** Whether the text names what is, or is meant to be, a network. */
     public static boolean isModel(String text) {
-        return (SHIPPED.contains(text) && !new File(text).exists()) || new File(text, MODEL).exists() || text.toLowerCase(Locale.ROOT).matches(".*\\.(zip|keras|pb|pth?|onnx|ckpt)");
+        return (SHIPPED.contains(text) && !new File(text).exists())
+                || new File(text, MODEL).exists()
+                || text.toLowerCase(Locale.ROOT).matches(".*\\.(zip|keras|pb|pth?|onnx|ckpt)");
     }
 
     /** Gives the prior's folder to a reader, which must be done with it when it returns. */
     static <T> T inFolder(String prior, Function<Path, T> reader) {
+        if (RECEIVED.containsKey(prior)) {
+            return inFolder(RECEIVED.get(prior).toString(), reader);
+        }
         if (SHIPPED.contains(prior)) {
             return reader.apply(resource("models/" + prior + "/" + MODEL).resolveSibling(""));
         }
         if (!new File(prior).exists()) {
-            throw new BadInputException("The prior '%s' is neither %s, %s, %s, a shipped one (%s) nor a folder that exists.", prior, NONE, TV, SPARSE, String.join(", ", SHIPPED));
+            throw new BadInputException(
+                    "The prior '%s' is neither %s, %s, %s, a shipped one (%s) nor a folder that"
+                            + " exists.",
+                    prior, NONE, TV, SPARSE, String.join(", ", SHIPPED));
         }
         Path path = Path.of(prior);
         if (Files.isDirectory(path) || path.endsWith(MODEL)) {
-            return reader.apply(Files.isDirectory(path) ? path : path.toAbsolutePath().resolveSibling(""));
+            return reader.apply(
+                    Files.isDirectory(path) ? path : path.toAbsolutePath().resolveSibling(""));
         }
         if (!prior.toLowerCase(Locale.ROOT).endsWith(".zip")) {
             throw notASavedModel(prior, prior);
         }
-        try (FileSystem zip = FileSystems.newFileSystem(path, Map.of("accessMode", "readOnly")); Stream<Path> tree = Files.walk(zip.getPath("/"))) {
+        try (FileSystem zip = FileSystems.newFileSystem(path, Map.of("accessMode", "readOnly"));
+                Stream<Path> tree = Files.walk(zip.getPath("/"))) {
             List<Path> files = tree.filter(file -> !file.toString().contains("__MACOSX")).toList();
             List<Path> models = files.stream().filter(file -> file.endsWith(MODEL)).toList();
             if (models.size() > 1) {
-                throw new BadInputException("'%s' holds several SavedModels; unpack it, and name one.", prior);
+                throw new BadInputException(
+                        "'%s' holds several SavedModels; unpack it, and name one.", prior);
             }
-            return reader.apply(models.stream().findFirst().orElseThrow(() -> notASavedModel(prior, files.toString())).resolveSibling(""));
+            return reader.apply(
+                    models.stream()
+                            .findFirst()
+                            .orElseThrow(() -> notASavedModel(prior, files.toString()))
+                            .resolveSibling(""));
         } catch (IOException | ProviderNotFoundException e) {
             throw new BadInputException("'%s' is a damaged zip.", prior);
         }
     }
 
     private static BadInputException notASavedModel(String prior, String names) {
-        return new BadInputException(names.matches("(?is).*\\.(h5|hdf5|keras)\\b.*")
-                ? "'%s' holds a Keras model or its weights, not a SavedModel; load it in Keras, and save the generator with model.export(\"folder\")."
-                : "'%s' is not a SavedModel, which is a folder or a zip that holds saved_model.pb; export the generator from TensorFlow or Keras as one.", prior);
+        return new BadInputException(
+                names.matches("(?is).*\\.(h5|hdf5|keras)\\b.*")
+                        ? "'%s' holds a Keras model or its weights, not a SavedModel; load it in"
+                                + " Keras, and save the generator with model.export(\"folder\")."
+                        : "'%s' is not a SavedModel, which is a folder or a zip that holds"
+                              + " saved_model.pb; export the generator from TensorFlow or Keras as"
+                              + " one.",
+                prior);
     }
 
     /** A file that ships under org/phaseless, in the jar or in a folder of classes. */

@@ -1,15 +1,17 @@
 package org.phaseless.prior;
-import org.phaseless.network.Activation;
-import org.phaseless.math.Adam;
-import org.phaseless.network.Engine;
-import org.phaseless.math.Grid;
+
 import java.util.stream.IntStream;
+import org.phaseless.math.Adam;
+import org.phaseless.math.Grid;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
+import org.phaseless.network.Activation;
+import org.phaseless.network.Engine;
 
 /**
- * Denoises with a generator: the image is gain G(z) + offset plus a smooth deviation. Each call takes a few Adam steps
- * on z from where the last one ended, and keeps as much of the rest as stands above the noise.
+ * Denoises with a generator: the image is gain G(z) + offset plus a smooth deviation. Each call
+ * takes a few Adam steps on z from where the last one ended, and keeps as much of the rest as
+ * stands above the noise.
  */
 final class RangeDenoiser implements LearntPrior.Denoiser {
     private static final int STEPS = 8;
@@ -24,7 +26,10 @@ final class RangeDenoiser implements LearntPrior.Denoiser {
     private Adam adam;
     private int calls;
 
-    /** The pixels say where in the generator's output each of the image's lies. The best of the latents is kept in time. */
+    /**
+     * The pixels say where in the generator's output each of the image's lies. The best of the
+     * latents is kept in time.
+     */
     RangeDenoiser(Engine engine, Activation ending, int[] pixels, Grid grid, float[][] latents) {
         this.engine = engine;
         this.ending = ending;
@@ -47,7 +52,8 @@ final class RangeDenoiser implements LearntPrior.Denoiser {
                 costs[row] = (float) Vectors.dot(rests[row], rests[row]);
             }
             float[][] gradients = pass.backward(pulls);
-            IntStream.range(0, latents.length).forEach(row -> Vectors.add(gradients[row], 1, latents[row]));
+            IntStream.range(0, latents.length)
+                    .forEach(row -> Vectors.add(gradients[row], 1, latents[row]));
             adam.step(latents, gradients);
         }
         int best = Vectors.order(costs)[0];
@@ -60,14 +66,19 @@ final class RangeDenoiser implements LearntPrior.Denoiser {
         }
     }
 
-    /** Returns the image less the best multiple of the generator's, and writes the gradient in the logits. */
+    /**
+     * Returns the image less the best multiple of the generator's, and writes the gradient in the
+     * logits.
+     */
     private float[] compare(float[] image, float[] logits, double sigma, float[] pull) {
         float[] drawn = new float[logits.length];
         ending.apply(logits, drawn);
         float[] shown = centred(Vectors.select(drawn, pixels));
         float[] rest = centred(image.clone());
         // A blank image has no gain of its own yet, and would give the latent no direction.
-        double gain = Math.max(Vectors.dot(rest, shown), 0.05 * Vectors.norm(rest) * Vectors.norm(shown)) / (Vectors.dot(shown, shown) + 1e-12);
+        double gain =
+                Math.max(Vectors.dot(rest, shown), 0.05 * Vectors.norm(rest) * Vectors.norm(shown))
+                        / (Vectors.dot(shown, shown) + 1e-12);
         Vectors.add(rest, -gain, shown);
         float[] gradient = new float[logits.length];
         float factor = (float) (-gain / (sigma * sigma + Vectors.dot(rest, rest) / rest.length));
@@ -86,7 +97,19 @@ final class RangeDenoiser implements LearntPrior.Denoiser {
     /** Wiener's filter, for a deviation whose spectrum falls off as a natural image's does. */
     private void keepDeviation(float[] image, float[] rest, double sigma) {
         float[] shape = grid.spectrum((y, x) -> Math.pow(1 + 60 * (y * y + x * x), -1.5));
-        double power = Math.max(Vectors.dot(rest, rest) / rest.length - sigma * sigma, 0.1 * sigma * sigma) / Vectors.mean(shape);
-        Vectors.add(image, 1.0 / rest.length, Plane.of(grid, rest).forward().weigh(Vectors.of(shape.length, i -> power * shape[i] / (power * shape[i] + sigma * sigma))).backward().re());
+        double power =
+                Math.max(Vectors.dot(rest, rest) / rest.length - sigma * sigma, 0.1 * sigma * sigma)
+                        / Vectors.mean(shape);
+        Vectors.add(
+                image,
+                1.0 / rest.length,
+                Plane.of(grid, rest)
+                        .forward()
+                        .weigh(
+                                Vectors.of(
+                                        shape.length,
+                                        i -> power * shape[i] / (power * shape[i] + sigma * sigma)))
+                        .backward()
+                        .re());
     }
 }

@@ -1,19 +1,21 @@
 package org.phaseless.prior;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.phaseless.network.Engine;
-import java.util.function.Function;
-import org.phaseless.math.Grid;
-import java.util.stream.IntStream;
+
 import java.util.Map;
 import java.util.Objects;
-import org.phaseless.math.Parallel;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.phaseless.math.Grid;
+import org.phaseless.math.Parallel;
 import org.phaseless.math.Vectors;
+import org.phaseless.network.Engine;
 
 /**
- * Runs a denoising network over an image in overlapping tiles. Each call sees the image in the next of its eight
- * orientations, so that the network's own preferences, and the tiles' edges, average out.
+ * Runs a denoising network over an image in overlapping tiles. Each call sees the image in the next
+ * of its eight orientations, so that the network's own preferences, and the tiles' edges, average
+ * out.
  */
 final class TiledDenoiser implements LearntPrior.Denoiser {
     private static final int LARGEST = 360;
@@ -26,12 +28,22 @@ final class TiledDenoiser implements LearntPrior.Denoiser {
     private record Cut(int length, int count, int tile) {
         static Cut of(int length) {
             int count = Math.ceilDiv(length, LARGEST);
-            return new Cut(length, count, Math.ceilDiv(Math.ceilDiv(length, count) + Math.min(2, count - 1) * HALO, MULTIPLE) * MULTIPLE);
+            return new Cut(
+                    length,
+                    count,
+                    Math.ceilDiv(
+                                    Math.ceilDiv(length, count) + Math.min(2, count - 1) * HALO,
+                                    MULTIPLE)
+                            * MULTIPLE);
         }
 
-        int from(int index) { return length * index / count; }
+        int from(int index) {
+            return length * index / count;
+        }
 
-        int start(int index) { return Math.clamp(from(index) - HALO, 0, Math.max(0, length - tile)); }
+        int start(int index) {
+            return Math.clamp(from(index) - HALO, 0, Math.max(0, length - tile));
+        }
 
         /** Past the end, the image is mirrored. */
         int source(int at, boolean reversed) {
@@ -59,24 +71,45 @@ final class TiledDenoiser implements LearntPrior.Denoiser {
         Engine engine = engines.apply(tile);
         Queue<Engine.Pass> passes = idle.computeIfAbsent(tile, _ -> new ConcurrentLinkedQueue<>());
         float[] noisy = image.clone();
-        Parallel.forEach(down.count * across.count, index -> {
-            int i = index / across.count;
-            int j = index % across.count;
-            int[] rows = IntStream.range(0, down.tile).map(y -> down.source(down.start(i) + y, (turn & 1) != 0) * (turn >= 4 ? 1 : grid.width())).toArray();
-            int[] columns = IntStream.range(0, across.tile).map(x -> across.source(across.start(j) + x, (turn & 2) != 0) * (turn >= 4 ? grid.width() : 1)).toArray();
-            // In units of the noise, which keeps the activations clear of subnormal numbers at any scale.
-            float[] input = Vectors.filled(2 * tile.size(), 1);
-            for (int p = 0; p < tile.size(); p++) {
-                input[2 * p] = noisy[rows[p / columns.length] + columns[p % columns.length]] / (float) sigma;
-            }
-            Engine.Pass pass = Objects.requireNonNullElseGet(passes.poll(), () -> engine.newPass(1));
-            float[] noise = pass.forward(new float[][] {input})[0];
-            for (int y = down.from(i) - down.start(i); y < down.from(i + 1) - down.start(i); y++) {
-                for (int x = across.from(j) - across.start(j); x < across.from(j + 1) - across.start(j); x++) {
-                    image[rows[y] + columns[x]] -= (float) sigma * noise[y * columns.length + x];
-                }
-            }
-            passes.add(pass);
-        });
+        Parallel.forEach(
+                down.count * across.count,
+                index -> {
+                    int i = index / across.count;
+                    int j = index % across.count;
+                    int[] rows =
+                            IntStream.range(0, down.tile)
+                                    .map(y ->
+                                            down.source(down.start(i) + y, (turn & 1) != 0)
+                                                    * (turn >= 4 ? 1 : grid.width()))
+                                    .toArray();
+                    int[] columns =
+                            IntStream.range(0, across.tile)
+                                    .map(x ->
+                                            across.source(across.start(j) + x, (turn & 2) != 0)
+                                                    * (turn >= 4 ? grid.width() : 1))
+                                    .toArray();
+                    // In units of the noise, which keeps the activations clear of subnormal numbers
+                    // at any scale.
+                    float[] input = Vectors.filled(2 * tile.size(), 1);
+                    for (int p = 0; p < tile.size(); p++) {
+                        input[2 * p] =
+                                noisy[rows[p / columns.length] + columns[p % columns.length]]
+                                        / (float) sigma;
+                    }
+                    Engine.Pass pass =
+                            Objects.requireNonNullElseGet(passes.poll(), () -> engine.newPass(1));
+                    float[] noise = pass.forward(new float[][] {input})[0];
+                    for (int y = down.from(i) - down.start(i);
+                            y < down.from(i + 1) - down.start(i);
+                            y++) {
+                        for (int x = across.from(j) - across.start(j);
+                                x < across.from(j + 1) - across.start(j);
+                                x++) {
+                            image[rows[y] + columns[x]] -=
+                                    (float) sigma * noise[y * columns.length + x];
+                        }
+                    }
+                    passes.add(pass);
+                });
     }
 }

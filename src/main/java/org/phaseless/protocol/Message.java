@@ -3,6 +3,7 @@ package org.phaseless.protocol;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,7 +20,7 @@ import java.util.Map;
  */
 public record Message(Type type, Map<String, String> values) {
     /** Starts every message. Its last byte is the protocol's version. */
-    private static final int MAGIC = 0x50484c01;
+    private static final int MAGIC = 0x50484c02;
 
     private static final int LONGEST_TEXT = 1 << 24;
 
@@ -32,8 +33,8 @@ public record Message(Type type, Map<String, String> values) {
     public static final String PROPERTY = "property.";
 
     /**
-     * To the worker: RUN and CANCEL. From it: any PROGRESS and ROW, then DONE, REFUSED, FAILED or
-     * CANCELLED.
+     * To the worker: RUN and CANCEL. From it: any PROGRESS, PREVIEW and ROW, then DONE, REFUSED,
+     * FAILED or CANCELLED.
      */
     public enum Type {
         /** Has command, folder for the job's files, options and arrays. */
@@ -41,6 +42,8 @@ public record Message(Type type, Map<String, String> values) {
         CANCEL,
         /** Has fraction and stage. */
         PROGRESS,
+        /** Has an array, and the residual. It is sent only if RUN has preview. */
+        PREVIEW,
         /** One image's assessment, by the columns of the table. */
         ROW,
         /** Has arrays, notes and, for a reconstruction, properties and the report. */

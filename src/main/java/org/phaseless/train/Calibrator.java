@@ -48,7 +48,9 @@ final class Calibrator {
 
     static Result calibrate(Generator generator, List<float[]> images, long seed) {
         List<Projection> projections =
-                Parallel.map(images.stream().limit(IMAGES).toList(), image -> project(generator, image, new SplittableRandom(seed)));
+                Parallel.map(
+                        images.stream().limit(IMAGES).toList(),
+                        image -> project(generator, image, new SplittableRandom(seed)));
         Fit fit =
                 Parallel.map(
                                 Arrays.stream(FLOORS).boxed().toList(),

@@ -48,8 +48,6 @@ record DenseLayer(Operand<TFloat32> kernel, Operand<TFloat32> bias) {
         return outputs;
     }
 
-    
-
     static int[] shapeOf(Operand<TFloat32> tensor) {
         return Arrays.stream(tensor.shape().asArray()).mapToInt(Math::toIntExact).toArray();
     }

@@ -1,10 +1,10 @@
 package org.phaseless.train;
-import org.tensorflow.Result;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.phaseless.network.TensorFlowSessions;
 import org.tensorflow.Operand;
+import org.tensorflow.Result;
 import org.tensorflow.Session;
 import org.tensorflow.types.TFloat32;
 
@@ -22,9 +22,13 @@ final class Feeds implements AutoCloseable {
         runner.feed(placeholder, tensors.getLast());
     }
 
-    float[] fetch(Operand<TFloat32> tensor) { try (Result result = runner.fetch(tensor).run()) { return TensorFlowSessions.floats(result.get(0)); } }
+    float[] fetch(Operand<TFloat32> tensor) {
+        try (Result result = runner.fetch(tensor).run()) {
+            return TensorFlowSessions.floats(result.get(0));
+        }
+    }
 
-Session.Runner runner() {
+    Session.Runner runner() {
         return runner;
     }
 

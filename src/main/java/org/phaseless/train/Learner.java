@@ -1,15 +1,16 @@
 package org.phaseless.train;
+
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.phaseless.BadInputException;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.phaseless.image.NdArray;
-import java.nio.file.Path;
-import java.util.random.RandomGenerator;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import org.phaseless.BadInputException;
+import org.phaseless.image.NdArray;
 import org.phaseless.network.TensorFlowSessions;
 import org.tensorflow.Graph;
 import org.tensorflow.Operand;
@@ -37,7 +38,9 @@ abstract class Learner implements AutoCloseable {
     private final List<Op> updates = new ArrayList<>();
     private int steps;
 
-    Learner(int threads) { session = TensorFlowSessions.open(graph, threads); }
+    Learner(int threads) {
+        session = TensorFlowSessions.open(graph, threads);
+    }
 
     /** The sum of a batch's losses. */
     abstract Operand<TFloat32> loss();
@@ -60,9 +63,13 @@ abstract class Learner implements AutoCloseable {
 
     /** Ends the construction: adds the steps, and gives each variable its first values. */
     final void finish(Function<int[], float[]> initial) {
-        Output<?>[] gradients = graph.addGradients(loss().asOutput(), variables.stream().map(Operand::asOutput).toArray(Output<?>[]::new));
+        Output<?>[] gradients =
+                graph.addGradients(
+                        loss().asOutput(),
+                        variables.stream().map(Operand::asOutput).toArray(Output<?>[]::new));
         // No variable changes until every gradient has been computed from the old values.
-        Ops after = tf.withControlDependencies(Arrays.stream(gradients).map(Op.class::cast).toList());
+        Ops after =
+                tf.withControlDependencies(Arrays.stream(gradients).map(Op.class::cast).toList());
         List<Operand<TFloat32>> moments = new ArrayList<>();
         Operand<TFloat32> zero = tf.constant(0f);
         for (int i = 0; i < gradients.length; i++) {
@@ -70,9 +77,22 @@ abstract class Learner implements AutoCloseable {
             Operand<TFloat32> second = tf.variable(variables.get(i).shape(), TFloat32.class);
             moments.addAll(List.of(first, second));
             // The bias correction is in the rate, so both powers of beta are given as zero.
-            updates.add(after.train.applyAdam(variables.get(i), first, second, zero, zero, rate, tf.constant(BETA_1), tf.constant(BETA_2), tf.constant(1e-6f), gradients[i].expect(TFloat32.class)));
+            updates.add(
+                    after.train.applyAdam(
+                            variables.get(i),
+                            first,
+                            second,
+                            zero,
+                            zero,
+                            rate,
+                            tf.constant(BETA_1),
+                            tf.constant(BETA_2),
+                            tf.constant(1e-6f),
+                            gradients[i].expect(TFloat32.class)));
         }
-        assign(moments, moments.stream().map(moment -> new float[(int) moment.shape().size()]).toList());
+        assign(
+                moments,
+                moments.stream().map(moment -> new float[(int) moment.shape().size()]).toList());
         assign(variables, variables.stream().map(DenseLayer::shapeOf).map(initial).toList());
     }
 
@@ -89,8 +109,13 @@ abstract class Learner implements AutoCloseable {
 
     /** Goes on from stored weights. */
     final void load(List<float[]> weights) {
-        if (!weights.stream().map(values -> (long) values.length).toList().equals(variables.stream().map(variable -> variable.shape().size()).toList())) {
-            throw new BadInputException("The training cannot be resumed with another kind, size or layers than it began with.");
+        if (!weights.stream()
+                .map(values -> (long) values.length)
+                .toList()
+                .equals(variables.stream().map(variable -> variable.shape().size()).toList())) {
+            throw new BadInputException(
+                    "The training cannot be resumed with another kind, size or layers than it began"
+                            + " with.");
         }
         assign(variables, weights);
     }
@@ -99,14 +124,23 @@ abstract class Learner implements AutoCloseable {
         Session.Runner runner = session.runner();
         variables.forEach(runner::fetch);
         try (Result result = runner.run()) {
-            return IntStream.range(0, result.size()).mapToObj(i -> TensorFlowSessions.floats(result.get(i))).toList();
+            return IntStream.range(0, result.size())
+                    .mapToObj(i -> TensorFlowSessions.floats(result.get(i)))
+                    .toList();
         }
     }
 
     final void step(List<float[]> batch, double done, RandomGenerator random) {
         steps++;
         try (Feeds feeds = feed(batch, done, random)) {
-            feeds.add(rate, new float[] {(float) (learningRate(done) * Math.sqrt(1 - Math.pow(BETA_2, steps)) / (1 - Math.pow(BETA_1, steps)))});
+            feeds.add(
+                    rate,
+                    new float[] {
+                        (float)
+                                (learningRate(done)
+                                        * Math.sqrt(1 - Math.pow(BETA_2, steps))
+                                        / (1 - Math.pow(BETA_1, steps)))
+                    });
             updates.forEach(feeds.runner()::addTarget);
             feeds.runner().run().close();
         }
@@ -114,8 +148,15 @@ abstract class Learner implements AutoCloseable {
 
     /** With the same noise each time, and the loss as it is at the end of training. */
     final Evaluation evaluate(List<float[]> batch) {
-        try (Feeds feeds = feed(batch, 1, new SplittableRandom(0)); Result result = feeds.runner().fetch(loss()).setOptions(TensorFlowSessions.WITH_PLACEMENT).runAndFetchMetadata()) {
-            return new Evaluation(TensorFlowSessions.floats(result.get(0))[0] / batch.size(), TensorFlowSessions.device(result));
+        try (Feeds feeds = feed(batch, 1, new SplittableRandom(0));
+                Result result =
+                        feeds.runner()
+                                .fetch(loss())
+                                .setOptions(TensorFlowSessions.WITH_PLACEMENT)
+                                .runAndFetchMetadata()) {
+            return new Evaluation(
+                    TensorFlowSessions.floats(result.get(0))[0] / batch.size(),
+                    TensorFlowSessions.device(result));
         }
     }
 

@@ -1,16 +1,16 @@
 package org.phaseless.train;
-import java.util.function.BiFunction;
-import java.util.Iterator;
-import org.phaseless.network.TensorFlowSessions;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import org.phaseless.network.TensorFlowSessions;
 import org.tensorflow.Graph;
 import org.tensorflow.Operand;
 import org.tensorflow.Session;
@@ -37,10 +37,19 @@ import org.tensorflow.types.family.TType;
  * variables, through which Python cannot take a gradient.
  */
 final class SavedModelWriter {
-    /** Builds a network's output from its input. The variables come from a factory, by name and shape. */
-@FunctionalInterface interface Network { Operand<TFloat32> of(Ops tf, Operand<TFloat32> input, BiFunction<String, Shape, Operand<TFloat32>> variables); }
+    /**
+     * Builds a network's output from its input. The variables come from a factory, by name and
+     * shape.
+     */
+    @FunctionalInterface
+    interface Network {
+        Operand<TFloat32> of(
+                Ops tf,
+                Operand<TFloat32> input,
+                BiFunction<String, Shape, Operand<TFloat32>> variables);
+    }
 
-private final Graph graph;
+    private final Graph graph;
     private final Session session;
     private final Ops tf;
     private final Map<VarHandleOp, Operand<TFloat32>> reads = new LinkedHashMap<>();
@@ -53,16 +62,29 @@ private final Graph graph;
     }
 
     /** The weights are those of the variables, in the order in which the network asks for them. */
-static void write(Path folder, List<float[]> weights, String inputName, Shape shape, Network network) throws IOException {
-    try (Graph graph = new Graph(); Session session = TensorFlowSessions.open(graph, 1)) {
-        SavedModelWriter writer = new SavedModelWriter(graph, session);
-        Iterator<float[]> values = weights.iterator();
-        Operand<TFloat32> input = writer.tf.withName(inputName).placeholder(TFloat32.class, Placeholder.shape(shape));
-        writer.write(folder, input, network.of(writer.tf, input, (name, size) -> writer.variable(name, size, values.next())));
+    static void write(
+            Path folder, List<float[]> weights, String inputName, Shape shape, Network network)
+            throws IOException {
+        try (Graph graph = new Graph();
+                Session session = TensorFlowSessions.open(graph, 1)) {
+            SavedModelWriter writer = new SavedModelWriter(graph, session);
+            Iterator<float[]> values = weights.iterator();
+            Operand<TFloat32> input =
+                    writer.tf
+                            .withName(inputName)
+                            .placeholder(TFloat32.class, Placeholder.shape(shape));
+            writer.write(
+                    folder,
+                    input,
+                    network.of(
+                            writer.tf,
+                            input,
+                            (name, size) -> writer.variable(name, size, values.next())));
+        }
     }
-}
 
-/** Adds a variable with the given values, and returns what reads it. */ private Operand<TFloat32> variable(String name, Shape shape, float[] values) {
+    /** Adds a variable with the given values, and returns what reads it. */
+    private Operand<TFloat32> variable(String name, Shape shape, float[] values) {
         VarHandleOp handle =
                 tf.withName(name).varHandleOp(TFloat32.class, shape, VarHandleOp.sharedName(name));
         Operand<TFloat32> initial = tf.placeholder(TFloat32.class, Placeholder.shape(shape));
@@ -86,7 +108,8 @@ static void write(Path folder, List<float[]> weights, String inputName, Shape sh
         return read;
     }
 
-    private void write(Path folder, Operand<TFloat32> input, Operand<TFloat32> output) throws IOException {
+    private void write(Path folder, Operand<TFloat32> input, Operand<TFloat32> output)
+            throws IOException {
         Path variables = Files.createDirectories(folder.resolve("variables")).resolve("variables");
         Operand<TString> file = tf.withName("checkpoint").placeholder(TString.class);
         Operand<TString> keys =
@@ -145,7 +168,7 @@ static void write(Path folder, List<float[]> weights, String inputName, Shape sh
         TensorInfo.Builder info =
                 TensorInfo.newBuilder().setName(tensorName(tensor)).setDtype(DataType.DT_FLOAT);
         info.getTensorShapeBuilder().setUnknownRank(tensor.shape().isUnknown());
-for (long length : tensor.shape().isUnknown() ? new long[0] : tensor.shape().asArray()) {
+        for (long length : tensor.shape().isUnknown() ? new long[0] : tensor.shape().asArray()) {
             info.getTensorShapeBuilder().addDimBuilder().setSize(length);
         }
         return info.build();

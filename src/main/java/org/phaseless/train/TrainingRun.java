@@ -1,25 +1,42 @@
 package org.phaseless.train;
-import org.phaseless.prior.Deviation;
-import org.phaseless.network.EngineChoice;
-import org.phaseless.prior.Generator;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.phaseless.Monitor;
-import org.jspecify.annotations.Nullable;
-import org.phaseless.prior.PriorCard;
-import java.util.random.RandomGenerator;
-import org.phaseless.option.Schema;
 import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.phaseless.JobFailedException;
+import org.phaseless.Monitor;
+import org.phaseless.network.EngineChoice;
+import org.phaseless.option.Schema;
+import org.phaseless.prior.Deviation;
+import org.phaseless.prior.Generator;
+import org.phaseless.prior.PriorCard;
 
-/** The loop of a training. It validates twenty times, and each time saves the best weights and what it needs to resume. */
-record TrainingRun(Trainer budget, Learner network, Examples examples, PriorFolder folder, Map<String, Object> facts, Monitor monitor) {
+/**
+ * The loop of a training. It validates twenty times, and each time saves the best weights and what
+ * it needs to resume.
+ */
+record TrainingRun(
+        Trainer budget,
+        Learner network,
+        Examples examples,
+        PriorFolder folder,
+        Map<String, Object> facts,
+        Monitor monitor) {
     private static final int VALIDATIONS = 20;
 
-    
-
     void run(RandomGenerator seeded) {
-        PriorFolder.State state = folder.resumed().orElseGet(() -> new PriorFolder.State(0, 0, Double.POSITIVE_INFINITY, network.weights(), network.weights()));
+        PriorFolder.State state =
+                folder.resumed()
+                        .orElseGet(() ->
+                                new PriorFolder.State(
+                                        0,
+                                        0,
+                                        Double.POSITIVE_INFINITY,
+                                        network.weights(),
+                                        network.weights()));
         network.load(state.latest());
         RandomGenerator random = new SplittableRandom(seeded.nextLong() + state.steps());
         long start = System.nanoTime();
@@ -31,10 +48,18 @@ record TrainingRun(Trainer budget, Learner network, Examples examples, PriorFold
             network.step(examples.batches().apply(random), done, random);
             double before = done;
             Integer epochs = budget.epochs();
-            done = epochs != null ? (double) step / examples.perEpoch() / epochs : first + (System.nanoTime() - start) / (60e9 * budget.minutes());
+            done =
+                    epochs != null
+                            ? (double) step / examples.perEpoch() / epochs
+                            : first + (System.nanoTime() - start) / (60e9 * budget.minutes());
             if ((int) (done * VALIDATIONS) > (int) (before * VALIDATIONS) || done >= 1) {
                 Learner.Evaluation check = network.evaluate(examples.validation());
-                stage = String.format(Locale.ROOT, "Training on the %s, validation loss %.4g", check.device().toUpperCase(Locale.ROOT), check.loss());
+                stage =
+                        String.format(
+                                Locale.ROOT,
+                                "Training on the %s, validation loss %.4g",
+                                check.device().toUpperCase(Locale.ROOT),
+                                check.loss());
                 state = validated(state, check, step, done);
             }
             monitor.progress(Math.min(done, 1), stage);
@@ -42,12 +67,23 @@ record TrainingRun(Trainer budget, Learner network, Examples examples, PriorFold
         finish(state, random);
     }
 
-    private PriorFolder.State validated(PriorFolder.State last, Learner.Evaluation check, long step, double done) {
+    private PriorFolder.State validated(
+            PriorFolder.State last, Learner.Evaluation check, long step, double done) {
         if (!Double.isFinite(check.loss())) {
-            throw new IllegalStateException("Training diverged; " + (last.steps() == 0 ? "no model was kept." : "the best model so far is in " + folder.path() + "."));
+            throw new JobFailedException(
+                    "Training diverged; "
+                            + (last.steps() == 0
+                                    ? "no model was kept."
+                                    : "the best model so far is in " + folder.path() + "."));
         }
         List<float[]> weights = network.weights();
-        PriorFolder.State state = new PriorFolder.State(done, step, Math.min(last.loss(), check.loss()), weights, check.loss() < last.loss() ? weights : last.best());
+        PriorFolder.State state =
+                new PriorFolder.State(
+                        done,
+                        step,
+                        Math.min(last.loss(), check.loss()),
+                        weights,
+                        check.loss() < last.loss() ? weights : last.best());
         facts.put("epochs", (float) step / examples.perEpoch());
         facts.put("validationLoss", (float) state.loss());
         facts.put("device", check.device());
@@ -60,8 +96,11 @@ record TrainingRun(Trainer budget, Learner network, Examples examples, PriorFold
         Deviation deviation = null;
         if (budget.kind() == Trainer.Kind.OBJECT) {
             monitor.progress(1, "Calibrating");
-            try (Generator generator = Generator.open(folder.path().toAbsolutePath().toString(), EngineChoice.JAVA, 1)) {
-                Calibrator.Result calibration = Calibrator.calibrate(generator, examples.validation(), random.nextLong());
+            try (Generator generator =
+                    Generator.open(
+                            folder.path().toAbsolutePath().toString(), EngineChoice.JAVA, 1)) {
+                Calibrator.Result calibration =
+                        Calibrator.calibrate(generator, examples.validation(), random.nextLong());
                 facts.put("representationError", (float) calibration.error());
                 deviation = calibration.deviation();
             }
@@ -70,6 +109,12 @@ record TrainingRun(Trainer budget, Learner network, Examples examples, PriorFold
     }
 
     private PriorCard card(@Nullable Deviation calibration) {
-        return new PriorCard(PriorCard.VERSION, Schema.word(budget.kind()), new double[] {0, 1}, calibration, facts, budget.credit());
+        return new PriorCard(
+                PriorCard.VERSION,
+                Schema.word(budget.kind()),
+                new double[] {0, 1},
+                calibration,
+                facts,
+                budget.credit());
     }
 }

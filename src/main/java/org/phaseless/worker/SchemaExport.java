@@ -39,7 +39,9 @@ public final class SchemaExport {
                 sources,
                 Reconstruct.class,
                 "CalibratedImage<?> result",
-                "CalibratedImage<?> misfitImage", "CalibratedImage<?> refocused", "CalibratedImage<?> uncertaintyImage",
+                "CalibratedImage<?> misfitImage",
+                "CalibratedImage<?> refocused",
+                "CalibratedImage<?> uncertaintyImage",
                 "String verdict",
                 "String reason",
                 "String json");
@@ -48,7 +50,9 @@ public final class SchemaExport {
                 Simulate.class,
                 "CalibratedImage<?> measurements",
                 "CalibratedImage<?> matrixImage",
-                "CalibratedImage<?> masksImage", "CalibratedImage<?> positionsImage", "CalibratedImage<?> probeImage");
+                "CalibratedImage<?> masksImage",
+                "CalibratedImage<?> positionsImage",
+                "CalibratedImage<?> probeImage");
     }
 
     private static void writeCommand(Path folder, Class<?> command, String... outputs)

@@ -1,5 +1,6 @@
 package org.phaseless.worker;
 
+import ij.ImagePlus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.Folders;
@@ -17,6 +19,9 @@ import org.phaseless.api.Assessment;
 import org.phaseless.api.Outcome;
 import org.phaseless.api.Report;
 import org.phaseless.api.Runner;
+import org.phaseless.image.HyperstackReader;
+import org.phaseless.image.Hyperstacks;
+import org.phaseless.image.NdArray;
 import org.phaseless.protocol.ArrayFile;
 import org.phaseless.protocol.Message;
 
@@ -24,7 +29,10 @@ import org.phaseless.protocol.Message;
 final class WorkerJob implements Monitor {
     private static final long PROGRESS_EVERY_NANOS = 50_000_000;
 
+    private static final long PREVIEW_EVERY_NANOS = 500_000_000;
+
     private final Message request;
+    private final AtomicLong lastPreview = new AtomicLong(System.nanoTime());
     private final OutputStream toParent;
     private final Path folder;
     private final AtomicLong lastProgress = new AtomicLong(System.nanoTime());
@@ -68,6 +76,31 @@ final class WorkerJob implements Monitor {
                     new Message(
                             Message.Type.PROGRESS,
                             Map.of("fraction", String.valueOf(fraction), "stage", stage)));
+        }
+    }
+
+    @Override
+    public void preview(Supplier<NdArray> picture, double residual) {
+        long last = lastPreview.get();
+        if (!request.get("preview").isEmpty()
+                && System.nanoTime() - last > PREVIEW_EVERY_NANOS
+                && lastPreview.compareAndSet(last, System.nanoTime())) {
+            Map<String, String> values =
+                    new LinkedHashMap<>(Map.of("residual", String.valueOf(residual)));
+            try {
+                ArrayFile.writeAll(
+                        Map.of(
+                                "estimate",
+                                HyperstackReader.read(
+                                        new ImagePlus(
+                                                "", Hyperstacks.thumbnail(picture.get(), 300)))),
+                        folder,
+                        values);
+                send(new Message(Message.Type.PREVIEW, values));
+            } catch (IOException _) {
+                // The result matters, and its own writing will say if the disk is full.
+            }
+            lastPreview.set(System.nanoTime());
         }
     }
 

@@ -8,6 +8,7 @@ import ij.plugin.frame.Recorder;
 import java.awt.Component;
 import java.awt.Container;
 import java.awt.EventQueue;
+import java.awt.Frame;
 import java.awt.Rectangle;
 import java.awt.Robot;
 import java.awt.Toolkit;
@@ -47,6 +48,7 @@ public final class DialogWalk {
             Recorder recorder = new Recorder();
             recorder.setLocation(0, 600);
             useTheDialogs(recorder, Path.of(arguments[0]));
+            preview(Path.of(arguments[0]));
             interrupt();
             Files.writeString(Path.of(arguments[0], "worker.pid"), String.valueOf(worker().pid()));
         } catch (Exception e) {
@@ -60,10 +62,15 @@ public final class DialogWalk {
         await(() -> recorder.getText().contains("Open Sample"));
         click(open("Phaseless Simulate...", folder.resolve("simulate.png")), "Cancel");
 
+        click(open("Phaseless Train Prior...", folder.resolve("train.png")), "Cancel");
+        click(open("Phaseless Batch...", folder.resolve("batch.png")), "Cancel");
         JDialog dialog = open(RECONSTRUCT, folder.resolve("reconstruct.png"));
         System.out.println("shown " + shown(dialog));
         set(dialog, "instrument", "coded");
         System.out.println("for coded " + shown(dialog));
+        set(dialog, "instrument", "focus");
+        System.out.println("for focus " + shown(dialog));
+        capture(dialog.getBounds(), folder.resolve("focus.png"));
         set(dialog, "instrument", "matrix");
         set(dialog, "prior", "digits");
         click(dialog, "Advanced");
@@ -97,6 +104,29 @@ public final class DialogWalk {
                                 && Arrays.equals(
                                         HyperstackReader.read(IJ.getImage()).real(),
                                         HyperstackReader.read(result).real())));
+    }
+
+    private static void preview(Path folder) throws Exception {
+        IJ.runMacro(
+                "newImage('big', '32-bit random', 512, 512, 1); run('Phaseless Simulate...',"
+                        + " 'instrument=coded photons=100');");
+        JDialog dialog = open(RECONSTRUCT, folder.resolve("preview.png"));
+        set(dialog, "prior", "none");
+        set(dialog, "method", "wf");
+        click(dialog, "OK");
+        Supplier<Optional<Frame>> window =
+                () ->
+                        Arrays.stream(Frame.getFrames())
+                                .filter(frame ->
+                                        frame.isShowing() && frame.getTitle().contains("preview"))
+                                .findFirst();
+        await(() -> window.get().isPresent());
+        Thread.sleep(1800);
+        capture(window.get().orElseThrow().getBounds(), folder.resolve("preview.png"));
+        IJ.setKeyDown(KeyEvent.VK_ESCAPE);
+        await(() -> window.get().isEmpty());
+        System.out.println(
+                "previewed: " + (WindowManager.getImage("big-measurements-result") == null));
     }
 
     private static void interrupt() throws Exception {

@@ -16,8 +16,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
+import org.phaseless.Fixtures;
 import org.phaseless.Folders;
 
 /** Real ImageJ in a folder of its own, with the built zip unpacked into it. */
@@ -29,14 +28,9 @@ final class Host {
     static final Path FOLDER = Path.of("target/host with space").toAbsolutePath();
 
     static {
-        try (ZipFile zip = new ZipFile("target/phaseless-fiji.zip")) {
+        try {
             Folders.delete(FOLDER);
-            for (ZipEntry entry :
-                    zip.stream().filter(candidate -> !candidate.isDirectory()).toList()) {
-                Path file = FOLDER.resolve(entry.getName());
-                Files.createDirectories(file.getParent());
-                Files.copy(zip.getInputStream(entry), file);
-            }
+            Fixtures.unpack(Path.of("target/phaseless-fiji.zip"), FOLDER);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -99,7 +93,6 @@ final class Host {
                         "-Dplugins.dir=" + FOLDER,
                         "-Duser.home=" + folder,
                         "-Djava.io.tmpdir=" + temporary,
-                        "-Dphaseless.java.home=" + System.getProperty("java.home"),
                         "-cp",
                         classPath));
         command.addAll(List.of(arguments));

@@ -11,13 +11,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import net.imglib2.RandomAccessibleInterval;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.phaseless.Fixtures;
+import org.phaseless.Specimens;
 import org.phaseless.api.Result;
+import org.phaseless.image.Axis;
 import org.phaseless.image.CalibratedImage;
 import org.phaseless.image.NdArray;
 import org.phaseless.io.ArrayFiles;
@@ -39,11 +42,19 @@ class MacroIT {
     void theExamplesRun() throws IOException, InterruptedException {
         assertThat(new File("macros").list())
                 .containsExactlyInAnyOrder(
-                        "Digits.ijm", "Simulate_And_Recover.ijm", "Headless.ijm", "Through_Focus.ijm", "Fourier_Ptychography.ijm", "Ptychography.ijm", "Diffraction_Pattern.ijm");
-assertThat(example(true, "Through_Focus.ijm")).containsPattern("bead-result is good; the bead's top is 1(6[1-9]|7[0-7]) nm");
-assertThat(example(true, "Fourier_Ptychography.ijm")).contains("grating-result is good, and 192 pixels wide");
-assertThat(example(true, "Ptychography.ijm")).contains("star-result is good");
-assertThat(example(true, "Diffraction_Pattern.ijm")).contains("shapes-result is good");
+                        "Digits.ijm",
+                        "Simulate_And_Recover.ijm",
+                        "Headless.ijm",
+                        "Through_Focus.ijm",
+                        "Fourier_Ptychography.ijm",
+                        "Ptychography.ijm",
+                        "Diffraction_Pattern.ijm");
+        assertThat(example(true, "Through_Focus.ijm"))
+                .containsPattern("bead-result is good; the bead's top is 1(6[1-9]|7[0-7]) nm");
+        assertThat(example(true, "Fourier_Ptychography.ijm"))
+                .contains("grating-result is good, and 192 pixels wide");
+        assertThat(example(true, "Ptychography.ijm")).contains("star-result is good");
+        assertThat(example(true, "Diffraction_Pattern.ijm")).contains("shapes-result is good");
         assertThat(example(true, "Digits.ijm")).contains("digits-result is good");
         assertThat(example(true, "Simulate_And_Recover.ijm"))
                 .containsPattern(
@@ -88,6 +99,59 @@ assertThat(example(true, "Diffraction_Pattern.ijm")).contains("shapes-result is 
                                 + "\"instrument=coded masks=y method=atuo\");\n"
                                 + "print(\"went on\");");
         assertThat(output).contains("one of auto, mprg").doesNotContain("went on", "Exception");
+    }
+
+    @Test
+    void selectionsVirtualSeriesRoisAndBatchesWork() throws IOException, InterruptedException {
+        NdArray stack = Fixtures.simulate(Specimens.bead(96, 1), Specimens.FOCUS).get("input");
+        Fixtures.write(
+                NdArray.stack(
+                        Stream.concat(Stream.of(new Axis(Axis.TIME, 2)), stack.axes().stream())
+                                .toList(),
+                        List.of(stack.real(), stack.real())),
+                folder.resolve("in put/series.tif"));
+        assertThat(
+                        macro(
+                                true,
+                                """
+                                folder = getArgument() + "/";
+                                run("TIFF Virtual Stack...", "open=[" + folder + "in put/series.tif]");
+                                makeRectangle(30, 20, 40, 50);
+                                optics = "instrument=focus wavelength=532nm distances=0um,5um,-5um,20um,-20um,60um tolerance=0.002";
+                                run("Phaseless Reconstruct...", optics);
+                                getDimensions(width, height, channels, slices, frames);
+                                print("cropped", width, height, channels, frames, getInfo("phaseless.verdict"));
+                                selectWindow("series.tif");
+                                makeRectangle(0, 0, 20, 20);
+                                run("Phaseless Reconstruct...", optics + " background_roi=selection overwrite report=[" + folder + "s.json]");
+                                run("Phaseless Batch...", "input=[" + folder + "in put] output=[" + folder + "out] settings=[" + folder + "s.json]");
+                                newImage("ramp", "32-bit ramp", 64, 64, 12);
+                                for (i = 0; i < 24; i++) { makeRectangle(i, i, 12, 12); Roi.setPosition(1 + i % 12); roiManager("Add"); }
+                                run("Phaseless Train Prior...", "boxes=roi-manager epochs=2 layers=8 latent=2 size=8x8 output=[" + folder + "prior]");
+                                setPixel(3, 3, NaN);
+                                run("Phaseless Complete...", "rank=1");
+                                print("filled", d2s(getPixel(3, 3) * 64, 1));
+                                """))
+                .contains(
+                        "cropped 40 50 2 2 good", "1 good; 0 were", "layers=2-8-64", "filled 3.0");
+    }
+
+    @Test
+    void aThousandJobsLeaveNoFileAndNoWindow() throws IOException, InterruptedException {
+        assertThat(
+                        macro(
+                                true,
+                                """
+                                setBatchMode(true);
+                                newImage("x", "32-bit ramp", 4, 4, 1);
+                                run("Phaseless Simulate...", "instrument=matrix");
+                                for (i = 0; i < 1000; i++) {
+                                    run("Phaseless Reconstruct...", "input=x-measurements instrument=matrix matrix=x-matrix response=intensity title=y");
+                                    close("y-*");
+                                }
+                                print(nImages + " images, " + getInfo("phaseless.verdict"));
+                                """))
+                .contains("3 images, good");
     }
 
     @Test
@@ -163,8 +227,11 @@ assertThat(example(true, "Diffraction_Pattern.ijm")).contains("shapes-result is 
     void aUserGoesThroughTheDialogs() throws IOException, InterruptedException {
         assertThat(Host.program(DialogWalk.class, folder))
                 .contains(
-                        "shown [input, instrument, matrix, prior, response, method]",
-                        "for coded [input, instrument, masks, prior, response, method]",
+                        "shown [input, instrument, matrix, prior]",
+                        "for coded [input, instrument, masks, prior]",
+                        "for focus [input, instrument, wavelength, pixel-size, na, distances,"
+                                + " background, prior]",
+                        "previewed: true",
                         "run(\"Phaseless Open Sample...\", \"sample=digits\");",
                         "run(\"Phaseless Reconstruct...\", \"input=digits-measurements"
                                 + " instrument=matrix matrix=digits-matrix prior=digits title=[my"
@@ -181,6 +248,10 @@ assertThat(example(true, "Diffraction_Pattern.ijm")).contains("shapes-result is 
                         "simulate.png",
                         "reconstruct.png",
                         "advanced.png",
+                        "focus.png",
+                        "train.png",
+                        "batch.png",
+                        "preview.png",
                         "result.png")) {
             Files.copy(
                     folder.resolve(name),

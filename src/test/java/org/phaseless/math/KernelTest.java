@@ -58,7 +58,8 @@ class KernelTest {
                         .mapToDouble(i -> (i % 2 == 0 ? re : im)[i / 2])
                         .toArray();
         new DoubleFFT_2D(height, width).complexForward(pairs);
-        Grid grid = new Grid(height, width); Fft2.forward(grid, re, im);
+        Grid grid = new Grid(height, width);
+        Fft2.forward(grid, re, im);
         for (int i = 0; i < size; i++) {
             assertThat(Math.hypot(re[i] - pairs[2 * i], im[i] - pairs[2 * i + 1]))
                     .isLessThan(5e-6 * Math.sqrt(size));

@@ -43,7 +43,7 @@ class EngineTest {
             })
     void bothEnginesMatchPython(String name) throws IOException {
         Path model = shared("savedmodels/random-" + name);
-        FlatGraph graph = FlatGraph.read(model);
+        FlatGraph graph = FlatGraph.read(model, null);
         FloatBuffer reference =
                 ByteBuffer.wrap(Files.readAllBytes(model.resolve("ref.bin")))
                         .order(ByteOrder.LITTLE_ENDIAN)
@@ -64,12 +64,12 @@ class EngineTest {
     @ParameterizedTest
     @ValueSource(strings = {"faces-dcgan-tf2.11", "digits-vae-keras"})
     void theEnginesAgreeOnRealGenerators(String name) {
-        assertEnginesAgree(FlatGraph.read(shared("savedmodels/" + name)));
+        assertEnginesAgree(FlatGraph.read(shared("savedmodels/" + name), null));
     }
 
     @Test
     void theEnginesAgreeOnTheShippedPrior() {
-        assertEnginesAgree(FlatGraph.read(Path.of("models/digits")));
+        assertEnginesAgree(FlatGraph.read(Path.of("models/digits"), null));
     }
 
     @ParameterizedTest
@@ -144,19 +144,19 @@ class EngineTest {
                                             weights(tf, 6, 4),
                                             tf.math.realDiv(tf.math.tanh(x), tf.constant(3f)));
                         });
-        assertEnginesAgree(FlatGraph.read(folder));
+        assertEnginesAgree(FlatGraph.read(folder, null));
     }
 
     @Test
     void aFixedBatchSizeServesAnyBatch() throws IOException {
         SmallGenerators.save(folder, 2, (tf, x) -> tf.math.tanh(x));
-        assertEnginesAgree(FlatGraph.read(folder));
+        assertEnginesAgree(FlatGraph.read(folder, null));
     }
 
     @Test
     void whatJavaLacksGoesToTensorFlowWhichNamesItsDevice() throws IOException {
         SmallGenerators.save(folder, -1, (tf, x) -> tf.math.sin(x));
-        FlatGraph graph = FlatGraph.read(folder);
+        FlatGraph graph = FlatGraph.read(folder, null);
         EngineChoice.Chosen chosen = EngineChoice.AUTO.open(graph, 1);
         try (Engine engine = chosen.engine()) {
             assertThat(engine.name()).isEqualTo("tensorflow");
@@ -177,7 +177,7 @@ class EngineTest {
                 (tf, x) ->
                         tf.math.add(
                                 x, tf.random.randomStandardNormal(tf.shape(x), TFloat32.class)));
-        assertThatThrownBy(() -> FlatGraph.read(folder))
+        assertThatThrownBy(() -> FlatGraph.read(folder, null))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("RandomStandardNormal");
     }
@@ -185,7 +185,7 @@ class EngineTest {
     @Test
     void aClassifierIsCalledOne() {
         Path classifier = shared("savedmodels/classifier-tf1.12");
-        assertThatThrownBy(() -> FlatGraph.read(classifier))
+        assertThatThrownBy(() -> FlatGraph.read(classifier, null))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("classifier or an encoder");
     }
@@ -200,7 +200,7 @@ class EngineTest {
         byte[] bytes = Files.readAllBytes(folder.resolve(data));
         bytes[bytes.length / 2] ^= 1;
         Files.write(folder.resolve(data), bytes);
-        assertThatThrownBy(() -> FlatGraph.read(folder))
+        assertThatThrownBy(() -> FlatGraph.read(folder, null))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("checksum");
     }

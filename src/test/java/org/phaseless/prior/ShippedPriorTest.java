@@ -44,7 +44,7 @@ class ShippedPriorTest {
     @Test
     void aPriorFromALaterReleaseIsRefusedByName(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve(PriorCard.FILE), "{\"formatVersion\": 2}");
-        assertThatThrownBy(() -> PriorCard.calibrationIn(folder))
+        assertThatThrownBy(() -> PriorCard.in(folder))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("formatVersion");
     }
