@@ -19,6 +19,7 @@
     <host.platform>linux-x86_64</host.platform>
     <platform>${host.platform}</platform>
     <tensorflow.platform>${platform}</tensorflow.platform>
+    <jmh.version>1.37</jmh.version>
     <scijava.version>2.100.1</scijava.version>
     <jvm.flags>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</jvm.flags>
     <!-- As in config/jvm.options: the kernels are compiled early, and once. -->
@@ -61,6 +62,7 @@
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version><scope>test</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
+    <dependency><groupId>org.openjdk.jmh</groupId><artifactId>jmh-core</artifactId><version>${jmh.version}</version><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
     <dependency>
       <groupId>com.github.wendykierp</groupId><artifactId>JTransforms</artifactId><version>3.2</version><scope>test</scope>
@@ -128,6 +130,14 @@
               <annotationProcessorPaths>
                 <path><groupId>com.google.errorprone</groupId><artifactId>error_prone_core</artifactId><version>2.54.0</version></path>
                 <path><groupId>com.uber.nullaway</groupId><artifactId>nullaway</artifactId><version>0.14.4</version></path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <annotationProcessorPaths>
+                <path><groupId>org.openjdk.jmh</groupId><artifactId>jmh-generator-annprocess</artifactId><version>${jmh.version}</version></path>
               </annotationProcessorPaths>
             </configuration>
           </execution>
@@ -242,6 +252,13 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId><version>3.11.0</version>
         <executions>
+          <!-- The tests put on the host's class path what some of Fiji's update sites do. -->
+          <execution>
+            <id>old-protobuf</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration><artifact>com.google.protobuf:protobuf-java:3.2.0</artifact><outputDirectory>${project.build.directory}/host-jars</outputDirectory></configuration>
+          </execution>
           <!-- bin/phaseless runs from this list, which names only the libraries of the last build. -->
           <execution>
             <id>launcher</id>
@@ -294,6 +311,7 @@
         <configuration>
           <configLocation>config/checkstyle.xml</configLocation>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <excludeGeneratedSources>true</excludeGeneratedSources>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
           <consoleOutput>true</consoleOutput>

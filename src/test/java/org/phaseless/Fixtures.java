@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -13,10 +14,15 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.phaseless.api.Outcome;
 import org.phaseless.api.Runner;
+import org.phaseless.api.Simulate;
+import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
+import org.phaseless.instrument.Instrument;
+import org.phaseless.instrument.Scene;
 import org.phaseless.io.ArrayFiles;
 import org.phaseless.io.OutputFiles;
 import org.phaseless.math.Vectors;
+import org.phaseless.option.Binder;
 import org.phaseless.prior.Priors;
 
 /** Data and helpers that many tests share. */
@@ -110,5 +116,19 @@ public final class Fixtures {
                 file.toFile().setExecutable(true);
             }
         }
+    }
+
+    /** An instrument with these options, and what they leave open drawn at random. */
+    public static Instrument instrument(String setup, List<Axis> object, boolean complex) {
+        Simulate job =
+                Binder.bind(
+                                Simulate.class,
+                                options("input=x instrument=" + setup),
+                                (_, _) -> gaussian(false, 0, 1))
+                        .command();
+        return job.instrument()
+                .completeAtRandom(object, complex, new SplittableRandom(0))
+                .setup()
+                .build(Scene.of(object, complex));
     }
 }

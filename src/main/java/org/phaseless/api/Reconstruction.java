@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.phaseless.Memory;
 import org.phaseless.Monitor;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.Measurements;
@@ -71,6 +72,11 @@ final class Reconstruction {
                         ? List.of()
                         : recording.outer();
         NdArray.size(Axis.shape(Recording.join(outer, axes)));
+        // Each image has its input, values and marks, and one at least has a solver's arrays too.
+        Memory.require(
+                "This reconstruction",
+                (3.0 * recording.count() + 3) * recording.size()
+                        + (2.0 * recording.count() + 8) * problem.instrument().objectLength());
         wavelength = job.instrument().wavelength(new Scene(null, false, input, framesAxis, saved));
         job.phase().check(problem, wavelength, axes, selection != null);
     }

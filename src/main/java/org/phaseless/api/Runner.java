@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.phaseless.BadInputException;
 import org.phaseless.JobFailedException;
+import org.phaseless.Memory;
 import org.phaseless.Monitor;
 import org.phaseless.image.NdArray;
 import org.phaseless.io.ArrayFiles;
@@ -70,11 +71,7 @@ public final class Runner {
     /** One sentence for a failure. */
     public static String describe(Throwable failure) {
         return switch (failure) {
-            case OutOfMemoryError _ ->
-                    "The job needs more than the "
-                            + (Runtime.getRuntime().maxMemory() >> 20)
-                            + " MB that Java may use; raise that with -Xmx in"
-                            + " PHASELESS_JAVA_OPTIONS.";
+            case OutOfMemoryError _ -> "The job has run out of memory, as " + Memory.limit();
             case LinkageError _ ->
                     "A library cannot be loaded on this machine ("
                             + failure

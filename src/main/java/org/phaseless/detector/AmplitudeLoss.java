@@ -7,6 +7,7 @@ import static org.phaseless.math.Simd.SPECIES;
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import org.phaseless.math.BlockLoss;
+import org.phaseless.math.Parallel;
 import org.phaseless.math.Simd;
 
 /**
@@ -52,11 +53,15 @@ public final class AmplitudeLoss implements BlockLoss {
 
     @Override
     public double apply(int first, int count, float[] re, float[] im) {
-        double loss = 0;
-        for (int from = 0; from < count; from += STRETCH) {
-            loss += apply(first, from, Math.min(count, from + STRETCH), re, im);
-        }
-        return loss / 2;
+        return Parallel.sum(
+                count,
+                (start, end) -> {
+                    double loss = 0;
+                    for (int from = start; from < end; from += STRETCH) {
+                        loss += apply(first, from, Math.min(end, from + STRETCH), re, im);
+                    }
+                    return loss / 2;
+                });
     }
 
     private float apply(int first, int from, int to, float[] re, float[] im) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
+import org.phaseless.math.Diagonal;
 import org.phaseless.math.Fft2;
 import org.phaseless.math.Grid;
 import org.phaseless.math.Parallel;
@@ -14,8 +15,6 @@ import org.phaseless.math.Vectors;
  * Coded diffraction (Candes, Li and Soltanolkotabi, 2015): frame l is the unitary FFT(mask_l x).
  */
 final class CodedMasks implements Instrument {
-    /** Pixels whose four real products are done together, while they are in the first cache. */
-    private static final int STRETCH = 1024;
 
     private final List<Axis> objectAxes;
     private final boolean complexObject;
@@ -136,34 +135,14 @@ final class CodedMasks implements Instrument {
 
         @Override
         public void forward(int block, float[] x, float[] re, float[] im) {
-            float[] mask = masks[block];
-            for (int at = 0; at < pixels; at += STRETCH) {
-                int count = Math.min(STRETCH, pixels - at);
-                Arrays.fill(re, at, at + count, 0);
-                Arrays.fill(im, at, at + count, 0);
-                Vectors.addProduct(re, at, 1, mask, at, x, at, count);
-                Vectors.addProduct(im, at, 1, mask, pixels + at, x, at, count);
-                if (complexObject) {
-                    Vectors.addProduct(re, at, -1, mask, pixels + at, x, pixels + at, count);
-                    Vectors.addProduct(im, at, 1, mask, at, x, pixels + at, count);
-                }
-            }
+            new Diagonal(masks[block]).multiply(x, re, im);
             Fft2.forward(grid, re, im);
         }
 
         @Override
         public void adjoint(int block, float[] re, float[] im, float[] sum) {
             Fft2.backward(grid, re, im);
-            float[] mask = masks[block];
-            for (int at = 0; at < pixels; at += STRETCH) {
-                int count = Math.min(STRETCH, pixels - at);
-                Vectors.addProduct(sum, at, 1, mask, at, re, at, count);
-                Vectors.addProduct(sum, at, 1, mask, pixels + at, im, at, count);
-                if (complexObject) {
-                    Vectors.addProduct(sum, pixels + at, 1, mask, at, im, at, count);
-                    Vectors.addProduct(sum, pixels + at, -1, mask, pixels + at, re, at, count);
-                }
-            }
+            new Diagonal(masks[block]).accumulate(re, im, sum);
         }
     }
 }

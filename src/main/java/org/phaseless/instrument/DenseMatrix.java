@@ -67,11 +67,17 @@ final class DenseMatrix implements Instrument {
     public float[] exposure(float[] weights) {
         float[] exposure = new float[columns];
         for (RowProducts part : imaginary == null ? List.of(real) : List.of(real, imaginary)) {
-            float[] row = new float[columns];
+
             for (int i = 0; i < rows; i++) {
-                System.arraycopy(part.values(), i * columns, row, 0, columns);
-                Vectors.multiply(row, row);
-                Vectors.add(exposure, weights[i], row);
+                Vectors.addProduct(
+                        exposure,
+                        0,
+                        weights[i],
+                        part.values(),
+                        i * columns,
+                        part.values(),
+                        i * columns,
+                        columns);
             }
         }
         return exposure;

@@ -20,6 +20,12 @@ public final class Sweep implements BatchMap {
 
     private static final int FEWEST_BLOCKS_OF_ROWS = 16;
 
+    /**
+     * Threads share the work inside a block of this size, which saves a copy of the object for
+     * each.
+     */
+    private static final int LARGE_BLOCK = 1 << 17;
+
     private record Share(Instrument.Blocks blocks, float[] re, float[] im, float[] sum) {}
 
     @FunctionalInterface
@@ -30,15 +36,19 @@ public final class Sweep implements BatchMap {
     private final int measurements;
     private final int blockSize;
     private final int blocks;
-    private final int fieldLength;
+
+    private final int groups;
     private final List<Share> shares = new ArrayList<>();
 
     public Sweep(Instrument instrument) {
         measurements = instrument.measurements();
-        fieldLength = instrument.fieldLength();
+
         blockSize = instrument.blockSize();
         blocks = Math.ceilDiv(measurements, blockSize);
-        boolean large = measurements >= WORTH_THREADS || blocks >= FEWEST_BLOCKS_OF_ROWS;
+        groups = Math.clamp(2L * measurements / instrument.pixels(), 1, blocks);
+        boolean large =
+                blockSize < LARGE_BLOCK
+                        && (measurements >= WORTH_THREADS || blocks >= FEWEST_BLOCKS_OF_ROWS);
         int padded = Math.ceilDiv(blockSize, Simd.LANES) * Simd.LANES;
         for (int i = 0; i < (large ? Math.min(blocks, MOST_SHARES) : 1); i++) {
             shares.add(
@@ -51,48 +61,93 @@ public final class Sweep implements BatchMap {
     }
 
     public float[] forward(float[] x, float[] u) {
-        visit((share, block, first, count) -> {
-            share.blocks.forward(block, x, share.re, share.im);
-            System.arraycopy(share.re, 0, u, first, count);
-            if (u.length > measurements) {
-                System.arraycopy(share.im, 0, u, measurements + first, count);
-            }
-            return 0;
-        });
+        visit(
+                0,
+                blocks,
+                (share, block, first, count) -> {
+                    share.blocks.forward(block, x, share.re, share.im);
+                    System.arraycopy(share.re, 0, u, first, count);
+                    if (u.length > measurements) {
+                        System.arraycopy(share.im, 0, u, measurements + first, count);
+                    }
+                    return 0;
+                });
         return u;
     }
 
     /** Returns |A x| in a new array. */
     public float[] amplitudes(float[] x) {
-        return Vectors.moduli(forward(x, new float[fieldLength]), new float[measurements]);
+        float[] moduli = new float[measurements];
+        visit(
+                0,
+                blocks,
+                (share, block, first, count) -> {
+                    share.blocks.forward(block, x, share.re, share.im);
+                    Parallel.forStretches(
+                            count,
+                            (from, to) -> {
+                                float[] re = share.re, im = share.im;
+                                for (int i = from; i < to; i++) {
+                                    re[i] = (float) Math.sqrt(re[i] * re[i] + im[i] * im[i]);
+                                }
+                            });
+                    System.arraycopy(share.re, 0, moduli, first, count);
+                    return 0;
+                });
+        return moduli;
     }
 
     public void adjoint(float[] u, float[] x) {
-        visit((share, block, first, count) -> {
-            System.arraycopy(u, first, share.re, 0, count);
-            if (u.length > measurements) {
-                System.arraycopy(u, measurements + first, share.im, 0, count);
-            } else {
-                Arrays.fill(share.im, 0);
-            }
-            share.blocks.adjoint(block, share.re, share.im, share.sum);
-            return 0;
-        });
-        collect(x);
+        visit(
+                0,
+                blocks,
+                (share, block, first, count) -> {
+                    System.arraycopy(u, first, share.re, 0, count);
+                    if (u.length > measurements) {
+                        System.arraycopy(u, measurements + first, share.im, 0, count);
+                    } else {
+                        Arrays.fill(share.im, 0);
+                    }
+                    share.blocks.adjoint(block, share.re, share.im, share.sum);
+                    return 0;
+                });
+        collect(x, shares.size());
     }
 
     /**
      * Returns loss(A x) and writes its gradient, taking each block there and back while in cache.
      */
     public double gradient(float[] x, BlockLoss loss, float[] gradient) {
+        return gradient(0, blocks, x, loss, gradient);
+    }
+
+    /** The same for one of the {@link #groups}. */
+    public double gradient(int group, float[] x, BlockLoss loss, float[] gradient) {
+        return gradient(
+                (int) ((long) blocks * group / groups),
+                (int) (blocks * (group + 1L) / groups),
+                x,
+                loss,
+                gradient);
+    }
+
+    /** How many runs of blocks there are, each with a measurement or more for every two pixels. */
+    public int groups() {
+        return groups;
+    }
+
+    private double gradient(int from, int to, float[] x, BlockLoss loss, float[] gradient) {
         double value =
-                visit((share, block, first, count) -> {
-                    share.blocks.forward(block, x, share.re, share.im);
-                    double part = loss.apply(first, count, share.re, share.im);
-                    share.blocks.adjoint(block, share.re, share.im, share.sum);
-                    return part;
-                });
-        collect(gradient);
+                visit(
+                        from,
+                        to,
+                        (share, block, first, count) -> {
+                            share.blocks.forward(block, x, share.re, share.im);
+                            double part = loss.apply(first, count, share.re, share.im);
+                            share.blocks.adjoint(block, share.re, share.im, share.sum);
+                            return part;
+                        });
+        collect(gradient, sharesFor(to - from));
         return value;
     }
 
@@ -110,14 +165,18 @@ public final class Sweep implements BatchMap {
         }
     }
 
-    private double visit(Visit visit) {
-        int count = shares.size();
+    private int sharesFor(int some) {
+        return some == blocks ? shares.size() : Math.clamp(some / 4, 1, shares.size());
+    }
+
+    private double visit(int from, int to, Visit visit) {
+        int count = sharesFor(to - from);
         double[] totals = new double[count];
         Parallel.forEach(
                 count,
                 i -> {
-                    for (int block = (int) ((long) blocks * i / count);
-                            block < (long) blocks * (i + 1) / count;
+                    for (int block = from + (int) ((long) (to - from) * i / count);
+                            block < from + (to - from) * (i + 1L) / count;
                             block++) {
                         int first = block * blockSize;
                         totals[i] +=
@@ -136,12 +195,12 @@ public final class Sweep implements BatchMap {
     }
 
     /** Adds up the shares' sums, and clears them for the next sweep. */
-    private void collect(float[] result) {
+    private void collect(float[] result, int count) {
         Parallel.forStretches(
                 result.length,
                 (from, to) -> {
                     Arrays.fill(result, from, to, 0);
-                    for (Share share : shares) {
+                    for (Share share : shares.subList(0, count)) {
                         Vectors.add(result, from, 1, share.sum, from, to - from);
                         Arrays.fill(share.sum, from, to, 0);
                     }

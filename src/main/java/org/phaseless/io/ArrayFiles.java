@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
+import org.phaseless.Memory;
 import org.phaseless.Sources;
 import org.phaseless.image.Hyperstacks;
 import org.phaseless.image.NdArray;
@@ -104,6 +105,9 @@ public final class ArrayFiles {
                                 .orElse(List.of());
         if (meant.size() == 1 || (all.size() == 1 && name.isEmpty())) {
             Archive.Entry entry = meant.isEmpty() ? all.getFirst() : meant.getFirst();
+            if (entry.reader() != null) {
+                Memory.require("The array in '" + file + "'", NdArray.size(entry.shape()));
+            }
             return Optional.ofNullable(entry.reader())
                     .orElseThrow(() ->
                             new BadInputException(

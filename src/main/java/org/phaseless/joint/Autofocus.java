@@ -9,6 +9,7 @@ import org.phaseless.instrument.Light;
 import org.phaseless.math.Grid;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Plane;
+import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
 /**
@@ -100,12 +101,20 @@ final class Autofocus {
                                 .weigh(grid.spectrum((y, x) -> Math.exp(-12 * (y * y + x * x))))
                                 .backward()
                                 .scale(1.0 / grid.size()));
+        float usual = (float) Quantiles.of(field.intensity()).at(0.6);
         float[] sharpness = new float[distances.length];
         Parallel.forEach(
                 distances.length,
                 i -> {
                     watch.run();
                     Plane plane = propagator.apply(-distances[i]);
+                    // A clear bead is a lens, whose own focus is sharper than its edge; but no
+                    // specimen adds light.
+                    float[] factors = plane.intensity();
+                    for (int p = 0; p < factors.length; p++) {
+                        factors[p] = Math.min(1, usual / Math.max(factors[p], 1e-20f));
+                    }
+                    plane.weigh(factors);
                     float[] slope = new Plane(grid).cutFrom(plane, 1, 0).add(-1, plane).intensity();
                     Vectors.add(
                             slope,

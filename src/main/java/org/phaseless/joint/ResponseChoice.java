@@ -30,6 +30,11 @@ final class ResponseChoice {
                     || (rigidScore.loss() < 1.5 * Math.min(score.loss(), other.score.loss())
                             && rigidScore.clearlyBeats(other.rigidScore));
         }
+
+        /** The fit with the geometry as given, unless that is much the worse. */
+        JointFit.State simplest() {
+            return rigidScore.loss() < 1.5 * score.loss() ? rigid : state;
+        }
     }
 
     private final JointFit fit;
@@ -68,7 +73,7 @@ final class ResponseChoice {
                 // alone is judged.
                 Hypothesis again =
                         plain(
-                                learnt.rigid,
+                                learnt.simplest(),
                                 first.as(
                                         learnt.state.curve().gamma() < Math.sqrt(0.5)
                                                 ? CameraCurve.Kind.AMPLITUDE
@@ -76,7 +81,7 @@ final class ResponseChoice {
                 best = learnt.beats(again, false) ? learnt : again;
             }
         }
-        fit.restore(best.rigidScore.loss() < 1.5 * best.score.loss() ? best.rigid : best.state);
+        fit.restore(best.simplest());
     }
 
     private Hypothesis plain(JointFit.State from, CameraCurve curve) {

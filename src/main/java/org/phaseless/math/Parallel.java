@@ -1,6 +1,7 @@
 package org.phaseless.math;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -93,6 +94,22 @@ public final class Parallel {
         forEach(
                 Math.ceilDiv(length, STRETCH),
                 i -> body.run(i * STRETCH, (int) Math.min(length, (i + 1L) * STRETCH)));
+    }
+
+    /** Gives the part of a sum from one index up to another. */
+    @FunctionalInterface
+    public interface Term {
+        double of(int from, int to);
+    }
+
+    /** Adds up such stretches, in their order. */
+    public static double sum(int length, Term term) {
+        if (length <= STRETCH) {
+            return term.of(0, length);
+        }
+        double[] parts = new double[Math.ceilDiv(length, STRETCH)];
+        forStretches(length, (from, to) -> parts[from / STRETCH] = term.of(from, to));
+        return Arrays.stream(parts).sum();
     }
 
     /** Applies a function to each item, and keeps their order. */

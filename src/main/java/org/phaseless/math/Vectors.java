@@ -16,10 +16,15 @@ public final class Vectors {
     /** Sums run in float over this many terms, and in double beyond. */
     private static final int CHUNK = 1024;
 
+    /** Idle threads share vectors of this length. */
+    private static final int LONG = 1 << 18;
+
     private Vectors() {}
 
     public static double dot(float[] a, float[] b) {
-        return dot(a, 0, b, 0, a.length);
+        return a.length < LONG
+                ? dot(a, 0, b, 0, a.length)
+                : Parallel.sum(a.length, (from, to) -> dot(a, from, b, from, to - from));
     }
 
     public static double dot(float[] a, int aFrom, float[] b, int bFrom, int count) {
@@ -117,9 +122,16 @@ public final class Vectors {
 
     /** Sets y = keep y + factor x. */
     public static void combine(float[] y, double keep, double factor, float[] x) {
-        float k = (float) keep;
-        float f = (float) factor;
-        for (int i = 0; i < y.length; i++) {
+        if (y.length < LONG) {
+            combine(y, (float) keep, (float) factor, x, 0, y.length);
+        } else {
+            Parallel.forStretches(
+                    y.length, (from, to) -> combine(y, (float) keep, (float) factor, x, from, to));
+        }
+    }
+
+    private static void combine(float[] y, float k, float f, float[] x, int from, int to) {
+        for (int i = from; i < to; i++) {
             y[i] = k * y[i] + f * x[i];
         }
     }

@@ -28,7 +28,8 @@ final class AmplitudeFit {
     private final ObjectKind kind;
     private final Sweep sweep;
     private final Progress progress;
-    private final double curvature;
+    private final float[] used;
+    private double curvature;
     private int longestDescent;
 
     AmplitudeFit(
@@ -42,11 +43,14 @@ final class AmplitudeFit {
         this.progress = progress;
         kind = problem.kind();
         this.problem = problem;
-        curvature = Vectors.mean(problem.instrument().exposure(measurements.used())) + 1e-30;
+        used = measurements.used();
     }
 
     /** Refines x in place from a first loss, and returns its misfit. */
     Misfit refine(float[] x, AmplitudeLoss first, Measurements measurements) {
+        if (curvature == 0) {
+            curvature = Vectors.mean(problem.instrument().exposure(used)) + 1e-30;
+        }
         AmplitudeLoss loss = first;
         if (kind == ObjectKind.NONNEGATIVE) {
             kind.orient(x);
@@ -80,12 +84,7 @@ final class AmplitudeFit {
                 step <= effort.iterations() && search.value() > goal && search.step();
                 step++) {
             longestDescent = Math.max(longestDescent, step);
-            progress.show(problem, () -> x, Math.sqrt(search.value() / scale));
-            progress.reach(
-                    Math.min(
-                            0.95,
-                            Math.log(search.value() / scale)
-                                    / Math.log(Math.max(goal / scale, 1e-14))));
+            report(x, Math.sqrt(search.value() / scale));
             if (step % WINDOW == 0) {
                 if (search.value() > (1 - STALL) * before) {
                     break;
@@ -94,6 +93,13 @@ final class AmplitudeFit {
             }
         }
         return search.value() <= goal;
+    }
+
+    /** Shows the work so far, and throws if the job is cancelled. */
+    void report(float[] x, double residual) {
+        progress.show(problem, () -> x, residual);
+        progress.reach(
+                Math.min(0.95, Math.log(residual) / Math.log(Math.max(effort.tolerance(), 1e-7))));
     }
 
     private double penalty(float[] x, float[] gradient) {

@@ -26,6 +26,7 @@ final class ClassicalSolver {
     private final Instrument instrument;
     private final HoldOut.Split split;
     private final List<Supplier<float[]>> guesses;
+    private final double randomAmplitude;
     private final Sweep sweep;
     private final AmplitudeFit fit;
     private final Progress progress;
@@ -38,6 +39,7 @@ final class ClassicalSolver {
         instrument = problem.instrument();
         split = holdOut.split(image, HELD_OUT);
         guesses = ResponseGuesses.of(split.fitted(), holdOut.reference());
+        randomAmplitude = holdOut.reference().at(0.75);
         sweep = new Sweep(instrument);
         fit = new AmplitudeFit(effort, problem, sweep, image, progress);
     }
@@ -93,12 +95,37 @@ final class ClassicalSolver {
         float[] amplitudes = guesses.get(index % guesses.size()).get().clone();
         Quantiles quantiles = Quantiles.of(amplitudes, used);
         double typical = Math.max(quantiles.at(0.75), quantiles.spread()) + Double.MIN_NORMAL;
+        float perTypical = (float) Math.min(1 / typical, Float.MAX_VALUE);
         for (int i = 0; i < amplitudes.length; i++) {
-            amplitudes[i] = (float) Math.min(amplitudes[i] / typical, 1e9);
+            amplitudes[i] = Math.min(amplitudes[i] * perTypical, 1e9f);
         }
+        AmplitudeLoss loss = new AmplitudeLoss(amplitudes, used);
         float[] x =
                 Vectors.gaussian(
                         new float[instrument.objectLength()], problem.random("start", index));
+        double residual = 1;
+        if (index == 0 && Kaczmarz.suits(instrument, sweep, split.fitted().usedCount())) {
+            float[] reached = x.clone();
+            Vectors.scale(reached, 1 / (randomAmplitude + 1e-20));
+            residual =
+                    new Kaczmarz(sweep, reached)
+                            .descend(loss, effort.tolerance(), now -> fit.report(reached, now));
+            x = residual < Kaczmarz.LOCKED ? reached : x;
+        }
+        if (!(residual < Kaczmarz.LOCKED)) {
+            start(index, amplitudes, x);
+        }
+        return new Attempt(
+                x,
+                split.check(
+                        residual == 0 && !problem.kind().isConstrained()
+                                ? new Misfit(split.fitted(), sweep.amplitudes(x))
+                                : fit.refine(x, loss, split.fitted())));
+    }
+
+    /** Turns a random x into a start of the right size. */
+    private void start(int index, float[] amplitudes, float[] x) {
+        float[] used = split.fitted().used();
         if (index < guesses.size()) {
             SpectralStart.find(instrument, sweep, amplitudes, used, x, progress);
         } else if (index == guesses.size()) {
@@ -108,7 +135,5 @@ final class ClassicalSolver {
         }
         Vectors.normalise(x);
         Vectors.scale(x, 1 / (Quantiles.of(sweep.amplitudes(x), used).at(0.75) + 1e-20));
-        Misfit misfit = fit.refine(x, new AmplitudeLoss(amplitudes, used), split.fitted());
-        return new Attempt(x, split.check(misfit));
     }
 }

@@ -6,6 +6,8 @@ import org.phaseless.detector.Measurements;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
 import org.phaseless.joint.ImageSolver;
+import org.phaseless.math.Quantiles;
+import org.phaseless.math.Vectors;
 import org.phaseless.prior.ObjectKind;
 import org.phaseless.prior.Prior;
 
@@ -26,6 +28,20 @@ final class PriorSolver {
         float[] flat = new float[instrument.objectLength()];
         Arrays.fill(flat, 0, instrument.pixels(), 1);
         Estimate first = from(flat, effort, problem, split, progress.part(0.5));
+        for (int pixels = 2, tries = 1;
+                problem.prior().sparse()
+                        && tries < effort.restarts()
+                        && first.check().miss() > Estimate.Check.GOOD / 2;
+                pixels *= 3, tries++) {
+            Estimate next =
+                    from(
+                            sparseStart(problem, split.fitted(), pixels),
+                            effort,
+                            problem,
+                            split,
+                            progress.part(0));
+            first = next.check().miss() < first.check().miss() ? next : first;
+        }
         if (first.check().miss() < Estimate.Check.GOOD || effort.restarts() == 1) {
             return first;
         }
@@ -70,6 +86,31 @@ final class PriorSolver {
         }
         smooth.findings().preferVariation();
         return smooth;
+    }
+
+    /** The spectral start, on so many of the pixels that weigh most in the bright measurements. */
+    private static float[] sparseStart(Problem problem, Measurements image, int pixels) {
+        Instrument instrument = problem.instrument();
+        Quantiles values = Quantiles.of(image.values(), image.used());
+        float[] bright =
+                Vectors.of(
+                        image.size(),
+                        i -> image.used()[i] * Math.pow(values.rank(image.values()[i]), 3));
+        float[] excess =
+                instrument.exposure(
+                        Vectors.of(bright.length, i -> bright[i] - 0.25 * image.used()[i]));
+        double least = Quantiles.of(excess).at(Math.max(0, 1 - (double) pixels / excess.length));
+        float[] chosen =
+                Vectors.of(
+                        instrument.objectLength(), i -> excess[i % excess.length] >= least ? 1 : 0);
+        float[] x = Vectors.gaussian(new float[chosen.length], problem.random("start", pixels));
+        Sweep sweep = new Sweep(instrument);
+        for (int step = 0; step < 30; step++) {
+            sweep.gradient(Vectors.product(x, chosen), SpectralStart.quadratic(bright), x);
+            Vectors.normalise(x);
+        }
+        problem.kind().orient(x);
+        return Vectors.product(x, chosen);
     }
 
     static Estimate from(

@@ -23,6 +23,14 @@ final class RankProbe {
                         new float[problem.instrument().objectLength()], problem.random("probe", 0));
         Vectors.normalise(x);
         BlockLoss power = SpectralStart.quadratic(used);
+        Kaczmarz quick = new Kaczmarz(sweep, x);
+        for (int group = 0; group < sweep.groups(); group++) {
+            progress.checkCancelled();
+            quick.step(group, power, 1);
+            if (Vectors.norm(x) <= goal) {
+                return 0;
+            }
+        }
         Lbfgs search =
                 new Lbfgs(
                         (at, gradient) -> sweep.gradient(at, power, gradient),

@@ -141,16 +141,27 @@ final class Flattener {
         if (op.equals("VarHandleOp") || op.equals("VariableV2")) {
             return constant(name, weights(name));
         }
-        if (walker.isStateful(source.node())) {
+        if (!PureOperations.include(op)) {
             throw file.refuse(
                     "its output depends on the operation "
                             + op
-                            + ", and not on the latent vector alone; export the decoder for"
-                            + " inference, without sampling or dropout");
+                            + ", which is not plain arithmetic on the latent vector; export the"
+                            + " decoder for inference, without sampling or dropout");
         }
         List<String> inputs = new ArrayList<>();
         for (Source input : source.inputs()) {
             inputs.add(copy(input));
+        }
+        // GELU uses it, and TensorFlow's C++ library has no gradient for it.
+        if (op.equals("Erfc")) {
+            return emit(
+                    name,
+                    "Sub",
+                    constant(name + "/one", scalar(1)),
+                    emit(name + "/erf", "Erf", inputs.getFirst()));
+        }
+        if (op.equals("ResourceGather")) {
+            return gather(name, source.node(), inputs);
         }
         if (op.startsWith("FusedBatchNorm")) {
             return scaleAndShift(name, new Attributes(source.node()), inputs);
@@ -168,6 +179,24 @@ final class Flattener {
         return name + ":" + source.index();
     }
 
+    /** The look-up of an embedding, whose variable is now a constant. */
+    private String gather(String name, NodeDef lookUp, List<String> in) {
+        String axis =
+                constant(
+                        name + "/axis",
+                        TensorProto.newBuilder().setDtype(DataType.DT_INT32).addIntVal(0).build());
+        flat.put(
+                name,
+                node(name, "GatherV2")
+                        .addAllInput(in)
+                        .addInput(axis)
+                        .putAttr("Tparams", lookUp.getAttrOrThrow("dtype"))
+                        .putAttr("Tindices", lookUp.getAttrOrThrow("Tindices"))
+                        .putAttr("Taxis", type(DataType.DT_INT32))
+                        .build());
+        return name + ":0";
+    }
+
     private TensorProto weights(String variable) throws IOException {
         if (checkpoint == null) {
             checkpoint = new Checkpoint(file.folder().resolve("variables"));
@@ -181,13 +210,7 @@ final class Flattener {
             throw file.refuse(
                     "its batch normalisation must be exported for inference, with channels last");
         }
-        String epsilon =
-                constant(
-                        name + "/epsilon",
-                        TensorProto.newBuilder()
-                                .setDtype(DataType.DT_FLOAT)
-                                .addFloatVal(attributes.number("epsilon", 1e-4f))
-                                .build());
+        String epsilon = constant(name + "/epsilon", scalar(attributes.number("epsilon", 1e-4f)));
         String inverse =
                 emit(
                         name + "/inverse",
@@ -229,5 +252,9 @@ final class Flattener {
 
     private static AttrValue type(DataType type) {
         return AttrValue.newBuilder().setType(type).build();
+    }
+
+    private static TensorProto scalar(float value) {
+        return TensorProto.newBuilder().setDtype(DataType.DT_FLOAT).addFloatVal(value).build();
     }
 }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.tensorflow.proto.FunctionDef;
 import org.tensorflow.proto.MetaGraphDef;
 import org.tensorflow.proto.NodeDef;
@@ -18,8 +17,6 @@ import org.tensorflow.proto.TensorProto;
  * Follows a SavedModel's data edges to the nodes that compute them, through calls and identities.
  */
 final class GraphWalker {
-    private static final Pattern OUTSIDE =
-            Pattern.compile("Random|TruncatedNormal|File|Save|Restore|Placeholder$");
 
     /** An edge as written in a scope. */
     private record Edge(Scope scope, String text) {}
@@ -83,15 +80,6 @@ final class GraphWalker {
 
     Source find(String tensor) {
         return resolve(top, tensor);
-    }
-
-    /** Whether the node draws random numbers, keeps state or touches the outside. */
-    boolean isStateful(NodeDef node) {
-        // Not every exporter lists its operations' definitions.
-        return OUTSIDE.matcher(node.getOp()).find()
-                || operations
-                        .getOrDefault(node.getOp(), OpDef.getDefaultInstance())
-                        .getIsStateful();
     }
 
     /** The key under which the checkpoint holds each variable, as the saver's restore op has it. */

@@ -7,17 +7,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.phaseless.protocol.Field;
 
 /** Lists the options that a command's record declares. */
 public final class Schema {
+    private static final Map<Class<?>, List<Field>> FIELDS = new ConcurrentHashMap<>();
+    private static final Map<String, String> NAMES = new ConcurrentHashMap<>();
+
     private Schema() {}
 
     /** Every option of a command, each choice followed by the options of its alternatives. */
     public static List<Field> of(Class<?> command) {
-        List<Field> fields = new ArrayList<>();
-        collect(command, key(command), "", "", fields);
-        return List.copyOf(fields);
+        return FIELDS.computeIfAbsent(
+                command,
+                _ -> {
+                    List<Field> fields = new ArrayList<>();
+                    collect(command, key(command), "", "", fields);
+                    return List.copyOf(fields);
+                });
     }
 
     public static String key(Class<?> named) {
@@ -43,7 +51,9 @@ public final class Schema {
     }
 
     static String name(RecordComponent component) {
-        return component.getName().replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT);
+        return NAMES.computeIfAbsent(
+                component.getName(),
+                camel -> camel.replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT));
     }
 
     static boolean belongsTo(Option option, String command) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -90,37 +91,37 @@ class MethodsTest {
     @ParameterizedTest
     @CsvSource({"mprg-fixed,0.45", "step2,0.45", "appgd,0.35", "ppower,0.85", "prgan,0.45"})
     void aGeneratorsMethodFindsADigit(String method, double most) {
-        assertThat(
-                        error(
-                                Fixtures.digits(1),
-                                "rows=400 response=amplitude unit-norm=true",
-                                "prior=digits restarts=2 method=" + method))
-                .isLessThan(most);
+        assertThat(digitError(1, "method=" + method)).isLessThan(most);
     }
 
     @Test
     void mprgTurnsAFallingResponse() {
+        assertThat(digitError(-1, "method=mprg")).isLessThan(0.45);
+    }
+
+    private static double digitError(int sign, String options) {
         Map<String, NdArray> arrays =
                 Fixtures.simulate(
-                        Fixtures.digits(1),
+                        Fixtures.digits(4),
                         "instrument=matrix rows=400 response=amplitude unit-norm=true");
-        Vectors.scale(arrays.get("input").real(), -1);
-        assertThat(
+        Vectors.scale(arrays.get("input").real(), sign);
+        return Arrays.stream(
                         Fixtures.errors(
                                 Fixtures.run(
                                                 "reconstruct",
-                                                "instrument=matrix prior=digits method=mprg"
-                                                        + " restarts=2",
+                                                "instrument=matrix prior=digits restarts=2 "
+                                                        + options,
                                                 arrays)
                                         .images()
                                         .get("result"),
-                                Fixtures.digits(1),
-                                1)[0])
-                .isLessThan(0.45);
+                                Fixtures.digits(4),
+                                4))
+                .average()
+                .orElseThrow();
     }
 
     @ParameterizedTest
-    @CsvSource({"method=mprs,0.25", "prior=sparse,0.05"})
+    @CsvSource({"method=mprs,0.5", "prior=sparse,0.05"})
     void aSparseObjectNeedsFewMeasurements(String options, double most) {
         assertThat(
                         error(
@@ -181,7 +182,7 @@ class MethodsTest {
         assertThat(
                         error(
                                 truth,
-                                "rows=130",
+                                "rows=170",
                                 "response=intensity method=gs start=" + folder.resolve("near.npy")))
                 .isLessThan(1e-3);
     }

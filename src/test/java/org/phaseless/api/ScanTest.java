@@ -39,7 +39,7 @@ class ScanTest {
 
     @Test
     void defocusIsFoundAndTilesLeaveNoSeam() {
-        NdArray truth = Specimens.tissue(288, 4);
+        NdArray truth = Specimens.tissue(216, 4);
         Outcome outcome =
                 Fixtures.run(
                         "reconstruct",

@@ -182,7 +182,7 @@ class TrainingTest {
                                         nuclei.real()));
         Outcome bars =
                 coded(
-                        NdArray.of(grid.fill((y, x) -> ((int) y / 5 + (int) x / 5) % 2), 90, 75),
+                        NdArray.of(grid.fill((y, x) -> y < 40 == x < 30 ? 1 : 0.4), 90, 75),
                         "prior=nuclei");
         assertThat(bars.report().worst().reason()).contains("Total variation predicts");
     }

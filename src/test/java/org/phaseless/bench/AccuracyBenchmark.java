@@ -14,17 +14,20 @@ import org.phaseless.prior.Priors;
 import org.phaseless.prior.UnitImages;
 
 /** The mean unit-norm error on 100 digits, with default settings and the response not given. */
-record AccuracyBenchmark(DigitCases cases) {
+record AccuracyBenchmark(Workbench bench) {
     private static final int COUNT = 100;
     private static final List<String> RESPONSES = List.of("amplitude", "tanh", "square-sine");
 
     void run() {
-        NdArray digits = cases.digits(COUNT);
+        NdArray digits = new DigitCases(bench).digits(COUNT);
         System.out.printf(
                 "Representation error: %.3f%n%n| Method | m | %s |%n|-|-|-|-|-|%n",
                 representationError(digits), String.join(" | ", RESPONSES));
         for (String method : List.of("auto", "mprg")) {
             for (int rows : List.of(100, 200, 400)) {
+                if (!bench.wants(method + " " + rows)) {
+                    continue;
+                }
                 System.out.printf("| `%s` | %d |", method, rows);
                 for (String response : RESPONSES) {
                     DigitCases.Case one = DigitCases.measure(digits, rows, response);
@@ -49,7 +52,10 @@ record AccuracyBenchmark(DigitCases cases) {
         distorted("noise 0.1", digits, y -> y + 0.1 * random.nextGaussian());
     }
 
-    private static void distorted(String name, NdArray digits, DoubleUnaryOperator distortion) {
+    private void distorted(String name, NdArray digits, DoubleUnaryOperator distortion) {
+        if (!bench.wants("auto " + name)) {
+            return;
+        }
         DigitCases.Case one = DigitCases.measure(digits, 200, "amplitude").distorted(distortion);
         double[] errors =
                 Arrays.stream(one.errors(one.solve("prior=digits").images().get("result")))

@@ -1,6 +1,5 @@
 package org.phaseless.bench;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
@@ -17,8 +16,8 @@ final class DigitCases {
 
     private final NdArray digits;
 
-    DigitCases(Path testImages) {
-        digits = ArrayFiles.read(testImages);
+    DigitCases(Workbench bench) {
+        digits = ArrayFiles.read(bench.data("mnist/t10k-images-idx3-ubyte.gz"));
     }
 
     /** An object, and the arrays that a reconstruction of it takes. */

@@ -1,250 +1,232 @@
 package org.phaseless.bench;
 
-import com.google.gson.JsonParser;
-import ij.IJ;
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.phaseless.Fixtures;
-import org.phaseless.Folders;
+import org.phaseless.api.Report;
 import org.phaseless.image.NdArray;
 import org.phaseless.io.ArrayFiles;
-import org.phaseless.io.OutputFiles;
 
-/**
- * Times Phaseless and a peer in turn, on the same files with the same threads, and takes the median
- * of three rounds. Each side's time is that of its solve, without start-up and loading.
- */
-final class SpeedBenchmark {
-    private static final int ROUNDS = 3;
-    private static final int THREADS = 2;
-    private static final Path ROOT =
-            Path.of(System.getProperty("phaseless.root", "")).toAbsolutePath();
+/** Phaseless beside its peers, on the same freshly seeded files with the same threads. */
+record SpeedBenchmark(Workbench bench, int threads) {
+    private static final String MPRG = "mprg_tensorflow.py";
 
-    /** Runs a solver that writes out.npy, and returns its seconds. */
-    @FunctionalInterface
-    private interface Contender {
-        double run() throws IOException, InterruptedException;
+    SpeedBenchmark(Workbench bench) {
+        this(bench, 0);
     }
 
-    private final DigitCases cases;
-    private final Path peers;
-    private final String python;
-    private final Path folder = Files.createTempDirectory("benchmark");
-
-    SpeedBenchmark(DigitCases cases, Path peers, String python) throws IOException {
-        this.cases = cases;
-        this.peers = peers.toAbsolutePath();
-        this.python = python;
-    }
-
-    void run() throws IOException, InterruptedException {
-        try {
-            execute(
-                    Path.of(System.getProperty("java.home"), "bin/jar").toString(),
-                    "xf",
-                    ROOT.resolve("target/phaseless-fiji.zip").toString());
-            System.out.printf("| Work | Solver | Seconds | Error | Times faster |%n|-|-|-|-|-|%n");
-            digits();
-            withoutPrior(
-                    "complex matrix, 6144 x 1024",
-                    Fixtures.gaussian(true, 1, 32, 32),
-                    "matrix",
-                    "");
-            withoutPrior(
-                    "6 masks, 128 x 128",
-                    Fixtures.gaussian(true, 1, 128, 128),
-                    "coded",
-                    " zero-frequency=corner");
-            withoutPrior(
-                    "6 masks, 512 x 512",
-                    Fixtures.gaussian(true, 1, 512, 512),
-                    "coded",
-                    " zero-frequency=corner");
-        } finally {
-            Folders.delete(folder);
+    void run() {
+        long seed =
+                Long.parseLong(bench.argument("seed", "" + System.currentTimeMillis() % 100_000));
+        System.out.println("seed=" + seed);
+        Race.header();
+        for (int count : bench.threads()) {
+            new SpeedBenchmark(bench, count).all(seed);
         }
     }
 
-    private void digits() throws IOException, InterruptedException {
-        DigitCases.Case one = DigitCases.measure(cases.digits(30), 200, "amplitude");
-        String files = "instrument=matrix matrix=" + save(one);
-        Map<String, Contender> contenders = new LinkedHashMap<>();
-        contenders.put(
-                "mprg_tensorflow.py",
-                () ->
-                        peer(
-                                "mprg_tensorflow.py",
-                                ROOT.resolve("models/digits").toString(),
-                                "operator.npy",
-                                "input.npy",
-                                "out.npy",
-                                "--restarts",
-                                "10",
-                                "--threads",
-                                "" + THREADS));
-        contenders.put(
-                "`mprg`, command line", () -> commandLine(files + " prior=digits method=mprg"));
-        contenders.put(
-                "`mprg`, Java, warm",
-                () -> warm(one, " prior=digits method=mprg", " iterations=5"));
-        addFrontEnds(contenders, one, files, " prior=digits");
-        compare("30 digits, m = 200", one, contenders);
+    private void all(long seed) {
+        digits(1, 1, seed);
+        digits(1, 10, seed);
+        digits(100, 1, seed);
+        digits(30, 10, seed);
+        digits(100, 10, seed);
+        for (int side : List.of(16, 32, 64)) {
+            withoutPrior("real matrix, n = " + side * side, "matrix", false, seed, side, side);
+            withoutPrior("complex matrix, n = " + side * side, "matrix", true, seed, side, side);
+        }
+        for (int[] size :
+                new int[][] {{128, 128}, {512, 512}, {720, 960}, {1040, 1392}, {2048, 2048}}) {
+            withoutPrior(
+                    "coded, " + size[0] + " x " + size[1],
+                    "coded zero-frequency=corner",
+                    true,
+                    seed,
+                    size);
+        }
+        RealBenchmark real = new RealBenchmark(bench);
+        scanning(
+                "ptycho-star",
+                real.star(true) + " response=intensity",
+                "ptycho " + real.starFile(),
+                0.115);
+        scanning(
+                "fpm-blood",
+                real.blood("green") + " response=amplitude defocus=10um",
+                "fpm " + real.bloodFile("green") + " " + real.leds("green") + " 0.532 10",
+                0.105);
     }
 
-    private void withoutPrior(String name, NdArray truth, String instrument, String options)
-            throws IOException, InterruptedException {
+    private void digits(int count, int restarts, long seed) {
+        String work = "digits: %d, restarts: %d".formatted(count, restarts);
+        if (!bench.wants(work)) {
+            return;
+        }
         DigitCases.Case one =
-                DigitCases.measure(truth, "response=amplitude instrument=" + instrument + options);
-        String files =
-                "instrument="
-                        + instrument
-                        + (instrument.equals("coded") ? " masks=" : " matrix=")
-                        + save(one);
-        Map<String, Contender> contenders = new LinkedHashMap<>();
-        contenders.put(
-                "numpy_baseline.py",
+                DigitCases.measure(
+                        new DigitCases(bench).digits(count),
+                        "instrument=matrix unit-norm=true noise=0.01 response=amplitude rows=200"
+                                + " seed="
+                                + seed);
+        String auto = save(one) + " prior=digits";
+        String mprg = auto + " method=mprg restarts=" + restarts;
+        Supplier<Workbench.Ended> peer =
                 () ->
-                        peer(
+                        bench.peer(
+                                "tensorflow",
+                                threads,
+                                MPRG,
+                                "%s operator.npy input.npy out.npy --restarts %d --threads %d"
+                                        .formatted(
+                                                Workbench.ROOT.resolve("models/digits"),
+                                                restarts,
+                                                threads));
+        Race race =
+                new Race()
+                        .add(MPRG, () -> solved(one, peer.get()))
+                        .add(
+                                "`mprg`, Java",
+                                () -> warm(one, mprg, count > 1 ? " iterations=5" : ""));
+        if (count > 1 && restarts > 1) {
+            race.add("`auto`, Java", () -> warm(one, auto, ""))
+                    .add("`auto`, command line", () -> cold(one, auto));
+        }
+        race.run(work, threads);
+        if (count * restarts == 1) {
+            new Race()
+                    .add(MPRG, () -> whole(one, peer.get()))
+                    .add(
+                            "`mprg`, command line",
+                            () -> whole(one, bench.commandLine("reconstruct", mprg)))
+                    .add(
+                            "`auto`, command line",
+                            () -> whole(one, bench.commandLine("reconstruct", auto)))
+                    .run("one digit, whole process", threads);
+        }
+    }
+
+    private void withoutPrior(
+            String work, String instrument, boolean complex, long seed, int... shape) {
+        if (!bench.wants(work)) {
+            return;
+        }
+        DigitCases.Case one =
+                DigitCases.measure(
+                        Fixtures.gaussian(complex, seed, shape),
+                        "response=amplitude seed=" + seed + " instrument=" + instrument);
+        String options =
+                save(one) + " response=amplitude tolerance=0.00002 instrument=" + instrument;
+        String files = instrument.split(" ")[0] + " operator.npy input.npy out.npy";
+        long entries =
+                one.arrays().values().stream()
+                        .mapToLong(array -> array.real().length)
+                        .max()
+                        .orElseThrow();
+        Race race =
+                new Race()
+                        .add(
                                 "numpy_baseline.py",
-                                instrument,
-                                "operator.npy",
-                                "input.npy",
-                                "out.npy"));
-        addFrontEnds(contenders, one, files, " response=amplitude tolerance=0.00002" + options);
-        compare(name, one, contenders);
+                                () ->
+                                        solved(
+                                                one,
+                                                bench.peer(
+                                                        "numpy",
+                                                        threads,
+                                                        "numpy_baseline.py",
+                                                        files)));
+        if (complex && entries < 1e6) {
+            race.add(
+                    "deepinv_peer.py",
+                    () -> solved(one, bench.peer("torch", threads, "deepinv_peer.py", files)));
+        }
+        if (entries < (instrument.equals("matrix") ? 1e7 : 2e6)) {
+            race.add("Java", () -> warm(one, options, ""));
+        } else {
+            race.add("command line", () -> cold(one, options));
+        }
+        race.run(work, threads);
     }
 
-    private void addFrontEnds(
-            Map<String, Contender> contenders, DigitCases.Case one, String files, String options) {
-        contenders.put("`auto`, command line", () -> commandLine(files + options));
-        contenders.put("`auto`, Java, warm", () -> warm(one, options, ""));
-        contenders.put("`auto`, macro, warm, whole call", () -> macro(files + options));
+    private void scanning(String work, String options, String files, double goal) {
+        if (!bench.wants(work)) {
+            return;
+        }
+        String own = options + " tolerance=" + goal + " threads=" + threads;
+        Fixtures.run("reconstruct", own, Map.of());
+        new Race()
+                .add(
+                        "numpy_scanning.py",
+                        () -> {
+                            Workbench.Ended peer =
+                                    bench.peer(
+                                            "numpy",
+                                            threads,
+                                            "numpy_scanning.py",
+                                            files + " " + goal);
+                            return new Race.Lap(
+                                    peer.lastNumber(),
+                                    Double.parseDouble(peer.lines().getFirst().split(" ")[1]),
+                                    peer.megabytes());
+                        })
+                .add(
+                        "Java",
+                        () -> {
+                            Report report = Fixtures.run("reconstruct", own, Map.of()).report();
+                            return new Race.Lap(report.seconds(), report.worst().residual(), 0);
+                        })
+                .run(work, threads);
     }
 
-    /** Times a run that follows another, which the further options may shorten. */
-    private double warm(DigitCases.Case one, String options, String shorter) {
-        one.solve("threads=" + THREADS + options + shorter);
-        return one.solve(
-                        "threads="
-                                + THREADS
-                                + " overwrite=true output="
-                                + folder.resolve("out.npy")
-                                + options)
-                .report()
-                .seconds();
-    }
-
+    /** Writes the files, and returns the options that name them. */
     private String save(DigitCases.Case one) {
         NdArray matrix = one.arrays().get("matrix");
-        OutputFiles files = new OutputFiles(true);
-        files.addArray(folder.resolve("input.npy"), one.arrays().get("input"));
-        files.addArray(
-                folder.resolve("operator.npy"),
+        bench.save("input.npy", one.arrays().get("input"));
+        bench.save(
+                "operator.npy",
                 matrix == null
                         ? one.arrays().get("masks")
                         : matrix.withAxes(
                                 NdArray.unnamed(
                                         matrix.shape()[0],
                                         matrix.real().length / matrix.shape()[0])));
-        files.write();
-        return "operator.npy input=input.npy output=out.npy overwrite=true threads=" + THREADS;
+        return "%s=%s input=%s output=%s overwrite=true threads=%d"
+                .formatted(
+                        matrix == null ? "masks" : "instrument=matrix matrix",
+                        bench.file("operator.npy"),
+                        bench.file("input.npy"),
+                        bench.file("out.npy"),
+                        threads);
     }
 
-    /** The first contender is the peer. */
-    private void compare(String work, DigitCases.Case one, Map<String, Contender> contenders)
-            throws IOException, InterruptedException {
-        Map<String, double[]> seconds = new LinkedHashMap<>();
-        Map<String, Double> errors = new HashMap<>();
-        for (int round = 0; round < ROUNDS; round++) {
-            for (Map.Entry<String, Contender> contender : contenders.entrySet()) {
-                Files.deleteIfExists(folder.resolve("out.npy"));
-                seconds.computeIfAbsent(contender.getKey(), _ -> new double[ROUNDS])[round] =
-                        contender.getValue().run();
-                errors.put(
-                        contender.getKey(),
-                        one.meanError(ArrayFiles.read(folder.resolve("out.npy"))));
-            }
+    /** Times a run that follows others, which the further options may shorten. */
+    private Race.Lap warm(DigitCases.Case one, String options, String shorter) {
+        for (double spent = 0; spent < 1; ) {
+            spent +=
+                    Workbench.seconds(
+                            () -> Fixtures.run("reconstruct", options + shorter, Map.of()));
         }
-        seconds.values().forEach(Arrays::sort);
-        double peer = seconds.values().iterator().next()[ROUNDS / 2];
-        seconds.forEach((name, times) ->
-                System.out.printf(
-                        "| %s | %s | %.3g | %.2g | %.1f |%n",
-                        work, name, times[ROUNDS / 2], errors.get(name), peer / times[ROUNDS / 2]));
+        return lap(one, Fixtures.run("reconstruct", options, Map.of()).report().seconds(), 0);
     }
 
-    private double peer(String script, String... arguments)
-            throws IOException, InterruptedException {
-        return Double.parseDouble(
-                execute(
-                                Stream.concat(
-                                                Stream.of(python, peers.resolve(script).toString()),
-                                                Stream.of(arguments))
-                                        .toArray(String[]::new))
-                        .getLast());
+    private Race.Lap cold(DigitCases.Case one, String options) {
+        long megabytes =
+                bench.commandLine("reconstruct", options + " report=report.json").megabytes();
+        return lap(one, bench.reportedSeconds(), megabytes);
     }
 
-    private double commandLine(String options) throws IOException, InterruptedException {
-        Stream<String> words =
-                Arrays.stream((options + " report=report.json").split(" "))
-                        .map(option -> "--" + option);
-        execute(
-                Stream.concat(
-                                Stream.of(ROOT.resolve("bin/phaseless").toString(), "reconstruct"),
-                                words)
-                        .toArray(String[]::new));
-        return JsonParser.parseString(Files.readString(folder.resolve("report.json")))
-                .getAsJsonObject()
-                .get("seconds")
-                .getAsDouble();
+    private Race.Lap solved(DigitCases.Case one, Workbench.Ended peer) {
+        return lap(one, peer.lastNumber(), peer.megabytes());
     }
 
-    /** The last of four calls, which includes reading and writing the files. */
-    private double macro(String options) throws IOException, InterruptedException {
-        Files.writeString(
-                folder.resolve("time.ijm"),
-                "for (i = 0; i < 4; i++) { start = getTime();"
-                        + " call('org.phaseless.fiji.Phaseless.run', 'reconstruct', '"
-                        + options
-                        + "'); print((getTime() - start) / 1000); }");
-        return Double.parseDouble(
-                execute(
-                                Path.of(System.getProperty("java.home"), "bin/java").toString(),
-                                "-Djava.awt.headless=true",
-                                "-Dplugins.dir=" + folder,
-                                "-cp",
-                                IJ.class
-                                        .getProtectionDomain()
-                                        .getCodeSource()
-                                        .getLocation()
-                                        .getPath(),
-                                "ij.ImageJ",
-                                "-batch",
-                                folder.resolve("time.ijm").toString())
-                        .getLast());
+    private Race.Lap whole(DigitCases.Case one, Workbench.Ended process) {
+        return lap(one, process.seconds(), process.megabytes());
     }
 
-    private List<String> execute(String... command) throws IOException, InterruptedException {
-        ProcessBuilder builder =
-                new ProcessBuilder(command)
-                        .directory(folder.toFile())
-                        .redirectError(folder.resolve("errors.txt").toFile());
-        builder.environment().put("OMP_NUM_THREADS", "" + THREADS);
-        Process process = builder.start();
-        List<String> lines = process.inputReader().readAllLines();
-        if (process.waitFor() != 0) {
-            throw new IOException(
-                    String.join(" ", command)
-                            + " failed: "
-                            + Files.readString(folder.resolve("errors.txt")));
-        }
-        return lines;
+    private Race.Lap lap(DigitCases.Case one, double seconds, long megabytes) {
+        double error = one.meanError(ArrayFiles.read(bench.file("out.npy")));
+        Workbench.checked(() -> Files.deleteIfExists(bench.file("out.npy")));
+        return new Race.Lap(seconds, error, megabytes);
     }
 }

@@ -90,7 +90,7 @@ class CommandLineTest {
                 JOB + "--report @out.npy | same name",
                 JOB + "--settings @text.tif | not a JSON object",
                 JOB + "--threads | needs a value",
-                "train --images @x.npy | at least 20",
+                "train --images @x.npy | not negative",
                 "recover | no command 'recover'"
             })
     void badInputGetsOneSentenceAndNoFile(String line, String message) {

@@ -19,7 +19,10 @@ import java.util.stream.Stream;
 import org.phaseless.Fixtures;
 import org.phaseless.Folders;
 
-/** Real ImageJ in a folder of its own, with the built zip unpacked into it. */
+/**
+ * Real ImageJ in a folder of its own, with the built zip unpacked into it, and an old protobuf on
+ * its class path.
+ */
 final class Host {
     /** A Java for the host other than the build's, such as the Java 21 that Fiji ships. */
     private static final String JAVA_HOME =
@@ -94,7 +97,10 @@ final class Host {
                         "-Duser.home=" + folder,
                         "-Djava.io.tmpdir=" + temporary,
                         "-cp",
-                        classPath));
+                        classPath
+                                + File.pathSeparator
+                                + Path.of("target/host-jars").toAbsolutePath()
+                                + "/*"));
         command.addAll(List.of(arguments));
         String output = run(command, folder);
         assertThat(temporary.toFile().list())

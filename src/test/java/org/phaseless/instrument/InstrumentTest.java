@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,7 +13,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.phaseless.Fixtures;
-import org.phaseless.api.Simulate;
 import org.phaseless.detector.AmplitudeLoss;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.CameraLoss;
@@ -25,7 +23,6 @@ import org.phaseless.math.Grid;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
-import org.phaseless.option.Binder;
 import org.phaseless.option.Schema;
 
 /** The laws that every instrument of the catalog obeys, with real and complex objects. */
@@ -47,28 +44,18 @@ class InstrumentTest {
                     "fourier",
                     "fourier zero-frequency=corner oversampling=1.5");
 
-    private static Instrument build(String setup, boolean complex) {
-        Simulate job =
-                Binder.bind(
-                                Simulate.class,
-                                Fixtures.options("input=x instrument=" + setup),
-                                (_, _) -> Fixtures.gaussian(false, 0, 1))
-                        .command();
-        return job.instrument()
-                .completeAtRandom(OBJECT, complex, new SplittableRandom(0))
-                .setup()
-                .build(Scene.of(OBJECT, complex));
-    }
-
     static Stream<Instrument> instruments() {
         return SETUPS.stream()
                 .filter(setup -> !setup.contains("condenser"))
-                .flatMap(setup -> Stream.of(build(setup, false), build(setup, true)));
+                .flatMap(setup ->
+                        Stream.of(
+                                Fixtures.instrument(setup, OBJECT, false),
+                                Fixtures.instrument(setup, OBJECT, true)));
     }
 
     static Stream<Optics> optics() {
         return SETUPS.stream()
-                .map(setup -> build(setup, true))
+                .map(setup -> Fixtures.instrument(setup, OBJECT, true))
                 .map(instrument ->
                         instrument instanceof OpticalInstrument optical
                                 ? optical.microscope().nominal()
@@ -212,9 +199,10 @@ class InstrumentTest {
     void aTiltedWaveGainsThePhaseOfTheAngularSpectrum() {
         Plane wave = new Plane(Grid.of(OBJECT)).fill(1).tilt(0, 2 * Math.PI * 3 / 24);
         float[] u =
-                build(
+                Fixtures.instrument(
                                 "focus wavelength=500nm pixel-size=0.3um medium-index=1.3"
                                         + " distances=2um",
+                                OBJECT,
                                 true)
                         .field(wave.vector(true));
         double frequency = 3 / (24 * 0.3);
@@ -229,9 +217,10 @@ class InstrumentTest {
         // The second LED of the spiral lies at +x, where 4 cycles in the field of 18um have the
         // aperture 0.111.
         Instrument instrument =
-                build(
+                Fixtures.instrument(
                         "fpm wavelength=500nm pixel-size=1.5um na=0.06 led-grid=3x3"
                             + " led-order=spiral led-pitch=6.708mm led-distance=60mm upsampling=2",
+                        OBJECT,
                         true);
         float[] amplitudes =
                 new Sweep(instrument)

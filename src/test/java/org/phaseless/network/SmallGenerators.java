@@ -3,6 +3,8 @@ package org.phaseless.network;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.phaseless.Fixtures;
@@ -32,37 +34,42 @@ final class SmallGenerators {
     static void save(
             Path folder, int batch, BiFunction<Ops, Operand<TFloat32>, Operand<TFloat32>> layers)
             throws IOException {
+        save(
+                folder,
+                List.of(Shape.of(batch, LATENT)),
+                (tf, z) ->
+                        layers.apply(
+                                tf,
+                                tf.reshape(
+                                        tf.linalg.matMul(z.getFirst(), weights(tf, LATENT, 120)),
+                                        tf.array(batch, 5, 6, 4))));
+    }
+
+    /** Saves any network of float inputs with these shapes. */
+    static void save(
+            Path folder,
+            List<Shape> shapes,
+            BiFunction<Ops, List<Operand<TFloat32>>, Operand<TFloat32>> network)
+            throws IOException {
         try (Graph graph = new Graph()) {
             Ops tf = Ops.create(graph);
-            Operand<TFloat32> z =
-                    tf.withName("z")
-                            .placeholder(
-                                    TFloat32.class, Placeholder.shape(Shape.of(batch, LATENT)));
-            tf.withName("image")
-                    .identity(
-                            layers.apply(
-                                    tf,
-                                    tf.reshape(
-                                            tf.linalg.matMul(z, weights(tf, LATENT, 120)),
-                                            tf.array(batch, 5, 6, 4))));
-            TensorInfo.Builder input =
-                    TensorInfo.newBuilder().setName("z:0").setDtype(DataType.DT_FLOAT);
-            List.of(batch, LATENT)
-                    .forEach(size -> input.getTensorShapeBuilder().addDimBuilder().setSize(size));
+            SignatureDef.Builder signature =
+                    SignatureDef.newBuilder().putOutputs("image", tensor("image").build());
+            List<Operand<TFloat32>> inputs = new ArrayList<>();
+            for (Shape shape : shapes) {
+                String name = inputs.isEmpty() ? "z" : "label";
+                inputs.add(tf.withName(name).placeholder(TFloat32.class, Placeholder.shape(shape)));
+                TensorInfo.Builder input = tensor(name);
+                Arrays.stream(shape.asArray())
+                        .forEach(size ->
+                                input.getTensorShapeBuilder().addDimBuilder().setSize(size));
+                signature.putInputs(name, input.build());
+            }
+            tf.withName("image").identity(network.apply(tf, inputs));
             MetaGraphDef.Builder meta =
                     MetaGraphDef.newBuilder()
                             .setGraphDef(graph.toGraphDef())
-                            .putSignatureDef(
-                                    "serving_default",
-                                    SignatureDef.newBuilder()
-                                            .putInputs("z", input.build())
-                                            .putOutputs(
-                                                    "image",
-                                                    TensorInfo.newBuilder()
-                                                            .setName("image:0")
-                                                            .setDtype(DataType.DT_FLOAT)
-                                                            .build())
-                                            .build());
+                            .putSignatureDef("serving_default", signature.build());
             meta.getMetaInfoDefBuilder().addTags("serve");
             Files.write(
                     folder.resolve("saved_model.pb"),
@@ -87,5 +94,9 @@ final class SmallGenerators {
                         List.of(1L, stride, stride, 1L),
                         padding);
         return tf.nn.biasAdd(sums, weights(tf, channels));
+    }
+
+    private static TensorInfo.Builder tensor(String name) {
+        return TensorInfo.newBuilder().setName(name + ":0").setDtype(DataType.DT_FLOAT);
     }
 }
