@@ -2,6 +2,7 @@ package org.phaseless.completion;
 
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
@@ -100,18 +101,11 @@ public record Completion(
                             + " rank %d.",
                     rows, columns, count, rank);
         }
+        IntUnaryOperator key = i -> mirrored ? Math.min(i, i % rows * rows + i / rows) : i;
         IntPredicate held =
                 i ->
                         known.test(i)
-                                && new SplittableRandom(
-                                                        seed
-                                                                + (mirrored
-                                                                        ? Math.min(
-                                                                                i,
-                                                                                i % rows * rows
-                                                                                        + i / rows)
-                                                                        : i))
-                                                .nextDouble()
+                                && new SplittableRandom(seed + key.applyAsInt(i)).nextDouble()
                                         < HELD_OUT;
         int[] spared = IntStream.range(0, matrix.length).filter(held).toArray();
         Factors first =

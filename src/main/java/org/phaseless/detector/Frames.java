@@ -1,8 +1,10 @@
 package org.phaseless.detector;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.phaseless.math.Grid;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
@@ -160,5 +162,23 @@ public record Frames(Grid grid, float[][] values, float[][] weights) {
     public float[] filled(int frame, float[] image) {
         double mean = mean(frame, image);
         return Vectors.of(image.length, i -> weights[frame][i] == 0 ? mean : image[i]);
+    }
+
+    /** The window in which the first two frames differ most, as an empty one would say nothing. */
+    public Frames busiest(Grid part) {
+
+        return IntStream.range(0, 9)
+                .mapToObj(i ->
+                        cut(
+                                (grid.height() - part.height()) * (i / 3) / 2,
+                                (grid.width() - part.width()) * (i % 3) / 2,
+                                part))
+                .max(
+                        Comparator.comparingDouble(window ->
+                                Vectors.directionError(
+                                        window.values()[0],
+                                        window.values()[Math.min(1, window.count() - 1)],
+                                        false)))
+                .orElseThrow();
     }
 }

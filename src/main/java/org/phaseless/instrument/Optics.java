@@ -149,34 +149,38 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
      * geometry.
      */
     public final double sweep(Plane x, int[] chosen, FrameLoss loss, @Nullable Plane gradient) {
-        return visit(
-                x,
-                chosen,
-                gradient,
-                (frame, u, lane) -> {
-                    blur(frame, u.intensity(lane.intensity), lane.path);
-                    boolean whole = camera.equals(Window.corner(field));
-                    float[] seen =
-                            whole
-                                    ? lane.intensity
-                                    : field.cut(
-                                            lane.intensity,
-                                            camera.row,
-                                            camera.column,
-                                            camera.size,
-                                            lane.seen);
-                    double value = loss.apply(frame, seen, lane.scratch);
-                    if (gradient != null) {
-                        if (!whole) {
-                            Arrays.fill(lane.intensity, 0);
-                            field.paste(
-                                    lane.intensity, camera.row, camera.column, camera.size, seen);
-                        }
-                        blur(frame, lane.intensity, lane.path);
-                        u.weigh(lane.intensity);
-                    }
-                    return value;
-                });
+        return visit(x, chosen, gradient, atCamera(loss, gradient != null));
+    }
+
+    /** Adds some frames' gradients to the sums, and returns their loss. */
+    final double accumulate(int[] chosen, FrameLoss loss) {
+        return visit(chosen, true, atCamera(loss, true));
+    }
+
+    private FieldLoss atCamera(FrameLoss loss, boolean back) {
+        return (frame, u, lane) -> {
+            blur(frame, u.intensity(lane.intensity), lane.path);
+            boolean whole = camera.equals(Window.corner(field));
+            float[] seen =
+                    whole
+                            ? lane.intensity
+                            : field.cut(
+                                    lane.intensity,
+                                    camera.row,
+                                    camera.column,
+                                    camera.size,
+                                    lane.seen);
+            double value = loss.apply(frame, seen, lane.scratch);
+            if (back) {
+                if (!whole) {
+                    Arrays.fill(lane.intensity, 0);
+                    field.paste(lane.intensity, camera.row, camera.column, camera.size, seen);
+                }
+                blur(frame, lane.intensity, lane.path);
+                u.weigh(lane.intensity);
+            }
+            return value;
+        };
     }
 
     /** The intensity of each frame. */
@@ -211,23 +215,28 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
 
     private double visit(Plane x, int[] chosen, @Nullable Plane gradient, FieldLoss loss) {
         begin(x);
+        double value = visit(chosen, gradient != null, loss);
+        if (gradient != null) {
+            end(gradient);
+        }
+        return value;
+    }
+
+    private double visit(int[] chosen, boolean back, FieldLoss loss) {
         double[] values = new double[chosen.length];
         lanes.run(
                 chosen.length,
                 (lane, i) -> {
                     values[i] = loss.apply(chosen[i], lane.path.forward(chosen[i]), lane);
-                    if (gradient != null) {
+                    if (back) {
                         lane.path.backward(chosen[i]);
                     }
                 },
                 (lane, i) -> {
-                    if (gradient != null) {
+                    if (back) {
                         lane.path.commit(chosen[i]);
                     }
                 });
-        if (gradient != null) {
-            end(gradient);
-        }
         return Arrays.stream(values).sum();
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
+import org.phaseless.math.FrameLoss;
 import org.phaseless.math.Grid;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
@@ -132,6 +133,24 @@ public final class ProbeScan extends Scan {
         gradient.set(scanned);
         Vectors.copy(
                 moving.scale(1 / Math.sqrt(windowSize().size())).vector(true), probe.gradient());
+    }
+
+    /**
+     * One pass of stochastic gradient descent on x and the probe. Returns the loss that its batches
+     * met.
+     */
+    public double descend(Plane x, int[] order, FrameLoss loss, double rate) {
+        return descend(
+                x,
+                order,
+                loss,
+                rate,
+                (scanned, moving) -> {
+                    x.set(scanned);
+                    Vectors.copy(
+                            moving.scale(Math.sqrt(windowSize().size())).vector(true),
+                            probe.values());
+                });
     }
 
     @Override

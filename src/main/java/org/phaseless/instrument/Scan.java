@@ -2,7 +2,9 @@ package org.phaseless.instrument;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.phaseless.math.FrameLoss;
 import org.phaseless.math.Grid;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
@@ -15,6 +17,11 @@ import org.phaseless.math.Vectors;
  * the rest, by Fourier interpolation.
  */
 public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
+    private static final int BATCH = 6;
+
+    /** The share of the largest curvature that is added to all, so that dim pixels do not leap. */
+    private static final double DAMPING = 0.1;
+
     private final Grid size;
     private final Parameter rows;
     private final Parameter columns;
@@ -106,6 +113,84 @@ public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
     @Override
     final void end(Plane gradient) {
         finish(arraySum, windowSum.add(1.0 / size.size(), spectrumSum.backward()), gradient);
+    }
+
+    /**
+     * One pass of stochastic gradient descent on the array and the window, which are then the
+     * result, a few frames at a time. Each pixel's step is divided by its curvature in that batch.
+     * Returns the loss that the batches met.
+     */
+    final double descend(
+            Plane x, int[] order, FrameLoss loss, double rate, BiConsumer<Plane, Plane> result) {
+        begin(x);
+        windowMoves = true;
+        float[] cover = new float[grid().size()];
+        double total = 0;
+        for (int first = 0; first < order.length; first += BATCH) {
+            int[] batch = Arrays.copyOfRange(order, first, Math.min(order.length, first + BATCH));
+            total += accumulate(batch, loss);
+            float[] seen = stepArray(batch, cover, rate / size.size());
+            windowSum.add(1.0 / size.size(), spectrumSum.backward());
+            window.add(-rate / size.size(), windowSum.weigh(damped(seen, DAMPING * largest(seen))));
+            windowSpectrum.set(window).forward().scale(1.0 / size.size());
+            List.of(windowSum, spectrumSum).forEach(sum -> sum.fill(0));
+        }
+        result.accept(array, window);
+        return total;
+    }
+
+    /** Leaves the cover and the sum at zero, and returns the patches' total intensity. */
+    private float[] stepArray(int[] batch, float[] cover, double rate) {
+        float[] light = window.intensity(),
+                seen = new float[size.size()],
+                part = new float[size.size()];
+        double damping = Math.sqrt(DAMPING) * largest(light);
+        Plane patch = new Plane(size);
+        for (int j : batch) {
+            grid().paste(cover, anchors[0][j], anchors[1][j], size, light);
+            Vectors.add(
+                    seen, 1, patch.cutFrom(array, anchors[0][j], anchors[1][j]).intensity(part));
+        }
+        for (int j : batch) {
+            arraySum.paste(
+                    patch.cutFrom(arraySum, anchors[0][j], anchors[1][j]).scale(-1),
+                    anchors[0][j],
+                    anchors[1][j]);
+            array.paste(
+                    patch.weigh(
+                                    damped(
+                                            grid().cut(
+                                                            cover,
+                                                            anchors[0][j],
+                                                            anchors[1][j],
+                                                            size,
+                                                            part),
+                                            damping))
+                            .scale(rate),
+                    anchors[0][j],
+                    anchors[1][j]);
+        }
+        Vectors.scale(light, -1);
+        Arrays.stream(batch)
+                .forEach(j -> grid().paste(cover, anchors[0][j], anchors[1][j], size, light));
+        return seen;
+    }
+
+    private static double largest(float[] values) {
+        float largest = 1e-30f;
+        for (float value : values) {
+            largest = Math.max(largest, value);
+        }
+        return largest;
+    }
+
+    /** Inverts curvatures in place. */
+    private static float[] damped(float[] curvatures, double damping) {
+        float least = (float) damping;
+        for (int i = 0; i < curvatures.length; i++) {
+            curvatures[i] = 1 / (curvatures[i] + least);
+        }
+        return curvatures;
     }
 
     @Override

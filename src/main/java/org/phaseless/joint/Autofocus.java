@@ -34,11 +34,12 @@ final class Autofocus {
         Grid grid = field.grid();
         int factor = Math.ceilDiv(Math.max(grid.height(), grid.width()), COARSE);
         Grid square = new Grid(grid.height() / factor, grid.width() / factor);
+        double[] range = range(square, light.binned(factor), hologram);
         double best =
                 scan(
                         factor == 1 ? field : field.resampled(square),
                         light.binned(factor),
-                        range(square, light.binned(factor), hologram),
+                        range,
                         watch);
         double step = depth(square, light.binned(factor), best);
         while (step > depth(grid, light, best) / 8) {
@@ -54,7 +55,10 @@ final class Autofocus {
                             watch);
             step /= 3;
         }
-        return best;
+        return hologram
+                ? new HologramFocus(field, light, watch)
+                        .distance(best, range[0], range[range.length - 1])
+                : best;
     }
 
     /**

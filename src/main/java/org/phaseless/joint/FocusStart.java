@@ -28,16 +28,16 @@ final class FocusStart implements Start {
     private static final int STEPS = 15;
 
     /**
-     * Whether light wraps around the field, and whether the planes move from where they are said to
-     * be.
+     * Whether light wraps around the field, whether the planes move from where they are said to be,
+     * and whether the nearest ones are alike enough to show that before any fit.
      */
-    private record Model(boolean periodic, boolean moving) {}
+    private record Model(boolean periodic, boolean moving, boolean alike) {}
 
     private final Microscope.Focus focus;
     private final CameraLoss camera;
     private final Goal goal;
     private final List<CameraLoss> levels = new ArrayList<>();
-    private Model model = new Model(true, false);
+    private Model model = new Model(true, false, false);
     private float[] z;
 
     FocusStart(Microscope.Focus focus, CameraLoss camera, Goal goal) {
@@ -77,10 +77,12 @@ final class FocusStart implements Start {
                         : List.of(true, false);
         JointFit best = null;
         double least = Double.POSITIVE_INFINITY;
-        for (boolean moving :
-                goal.fixed() || z.length < 3 ? List.of(false) : List.of(false, true)) {
+        for (int freedom = 0; freedom < (goal.fixed() || z.length < 3 ? 1 : 3); freedom++) {
+            boolean moving = freedom > 0, alike = freedom > 1;
             List<JointFit> fits =
-                    Parallel.map(wrapping, periodic -> first(new Model(periodic, moving), heldOut));
+                    Parallel.map(
+                            wrapping,
+                            periodic -> first(new Model(periodic, moving, alike), heldOut));
             for (int i = 0; i < fits.size(); i++) {
                 // More freedom always fits a little better, but leaves the smooth part of the phase
                 // less sure.
@@ -92,7 +94,7 @@ final class FocusStart implements Start {
                 if (best == null || miss < (heldOut.length > 0 ? 0.93 : 0.6) * least) {
                     least = miss;
                     best = fits.get(i);
-                    model = new Model(wrapping.get(i), moving);
+                    model = new Model(wrapping.get(i), moving, alike);
                 }
             }
         }
@@ -173,6 +175,13 @@ final class FocusStart implements Start {
                 Arrays.stream(Vectors.order(Vectors.moduli(z, new float[z.length])))
                         .filter(j -> !held.contains(j))
                         .toArray();
+        if (assumed.alike) {
+            Transport.registerOnImages(
+                    optics,
+                    level,
+                    order[0],
+                    Arrays.copyOfRange(order, 1, Math.min(3, order.length)));
+        }
         JointFit fit =
                 new JointFit(
                         optics,

@@ -22,9 +22,23 @@ public record Goal(
         boolean fixed,
         DoubleConsumer watch,
         Monitor viewer) {
-    /** For a quick trial fit, on other pixels or frames. */
+    /** Whether the object may be any complex image. */
+    boolean isBare() {
+        return kind == ObjectKind.COMPLEX && !prior.isSmoothing() && support().length == 0;
+    }
+
+    /**
+     * For a quick trial fit, on other pixels or frames. A loose tolerance would let any trial win.
+     */
     Goal plain() {
-        return new Goal(kind, Prior.NONE, iterations, tolerance, fixed, watch, Monitor.NONE);
+        return new Goal(
+                kind,
+                Prior.NONE,
+                iterations,
+                Math.min(tolerance, 1e-5),
+                fixed,
+                watch,
+                Monitor.NONE);
     }
 
     Goal forPart(float[] support, DoubleConsumer partWatch) {

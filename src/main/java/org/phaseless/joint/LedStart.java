@@ -62,11 +62,12 @@ final class LedStart implements Start {
         Grid frame = camera.frames().grid();
         int[] inner = Arrays.copyOf(order, Math.min(2 * TRIAL_LEDS, order.length));
         Frames frames =
-                busiest(
-                        camera.frames().select(inner),
-                        new Grid(
-                                Math.min(TRIAL_SIDE, frame.height()),
-                                Math.min(TRIAL_SIDE, frame.width())));
+                camera.frames()
+                        .select(inner)
+                        .busiest(
+                                new Grid(
+                                        Math.min(TRIAL_SIDE, frame.height()),
+                                        Math.min(TRIAL_SIDE, frame.width())));
         float[][] near = {Vectors.select(leds[0], inner), Vectors.select(leds[1], inner)};
         Trial best =
                 goal.fixed() || fpm.brightness().length > 0
@@ -179,27 +180,6 @@ final class LedStart implements Start {
                 Comparator.comparingDouble(trial ->
                         trial.residual
                                 * (trial.orientation.equals(Orientation.AS_GIVEN) ? 0.85 : 1)));
-    }
-
-    /**
-     * The window in which the innermost LEDs' frames differ most, as an empty one would say
-     * nothing.
-     */
-    private static Frames busiest(Frames frames, Grid part) {
-        Grid whole = frames.grid();
-        return IntStream.range(0, 9)
-                .mapToObj(i ->
-                        frames.cut(
-                                (whole.height() - part.height()) * (i / 3) / 2,
-                                (whole.width() - part.width()) * (i % 3) / 2,
-                                part))
-                .max(
-                        Comparator.comparingDouble(window ->
-                                Vectors.directionError(
-                                        window.values()[0],
-                                        window.values()[Math.min(1, window.count() - 1)],
-                                        false)))
-                .orElseThrow();
     }
 
     private JointFit small(Trial trial, Frames frames, float[][] near) {

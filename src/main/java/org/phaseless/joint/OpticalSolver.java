@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,6 @@ import org.phaseless.math.Parallel;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Quantiles;
-import org.phaseless.prior.ObjectKind;
 
 /**
  * Solves one image of a microscope with several frames, or a hologram. A small trial settles the
@@ -33,6 +33,8 @@ public final class OpticalSolver {
 
     /** With more measurements than this, the last per cent of the loss is not worth the wait. */
     private static final int LARGE = 2_000_000;
+
+    private static final double LOOSE = 0.01;
 
     private final Microscope microscope;
     private final Goal goal;
@@ -115,6 +117,25 @@ public final class OpticalSolver {
 
     Solution solve() {
         int[] held = HeldFrames.of(microscope);
+        return (goal.tolerance() >= LOOSE && !learning && held.length > 0 && Batches.suit(goal)
+                        ? start.asGiven(held)
+                        : Optional.<JointFit>empty())
+                .flatMap(fit -> glance(fit, held))
+                .orElseGet(() -> solve(held));
+    }
+
+    /** A loose tolerance may be met with the geometry as it is given, and no trial. */
+    private Optional<Solution> glance(JointFit fit, int[] held) {
+        Batches batches = new Batches(fit);
+        if (!batches.descend(STEPS / 6)) {
+            return Optional.empty();
+        }
+        Score check = Score.of(fit, held, camera::weights);
+        batches.pass(held);
+        return Optional.of(conclude(fit, check));
+    }
+
+    private Solution solve(int[] held) {
         JointFit fit = firstFit(held);
         goal.watch().accept(0.5);
         boolean hologram = fit.optics().frames() == 1;
@@ -209,7 +230,7 @@ public final class OpticalSolver {
         float[] light = fit.optics().illumination();
         CameraCurve curve = camera.curve().inUnitsOf(1 / camera.unit());
         double missed = check != null ? check.miss() : Score.of(fit, all, camera::weights).miss();
-        ResponsePlot plot = plot(fit, curve);
+        ResponsePlot plot = Scatter.plot(fit, curve);
         double factor = recorded * start.conclude(fit, findings);
         findings.fitted().put("response", curve.describe());
         findings.instrument().put("response", NdArray.of(curve.numbers(), 4));
@@ -218,10 +239,7 @@ public final class OpticalSolver {
         }
         // A prior or a constraint may rightly add detail; anything else there is left over from the
         // start.
-        boolean bare =
-                goal.kind() == ObjectKind.COMPLEX
-                        && !goal.prior().isSmoothing()
-                        && goal.support().length == 0;
+        boolean bare = goal.isBare();
         return new Solution(
                 fit.optics()
                         .view()
@@ -241,41 +259,5 @@ public final class OpticalSolver {
                 missed,
                 plot,
                 findings);
-    }
-
-    private ResponsePlot plot(JointFit fit, CameraCurve curve) {
-        CameraLoss camera = fit.camera();
-        int frames = fit.optics().frames();
-        int[] some =
-                IntStream.range(0, Math.min(frames, 8))
-                        .map(i -> i * frames / Math.min(frames, 8))
-                        .toArray();
-        int[] pixels =
-                Quantiles.sample(
-                        fit.optics().frame().size(), ResponsePlot.POINTS / some.length, _ -> true);
-        float[][] points = new float[2][some.length * pixels.length];
-        double unit = Math.pow(camera.unit(), 2 * camera.exponent());
-        fit.optics()
-                .sweep(
-                        fit.specimen().draw(),
-                        some,
-                        (frame, intensity, _) -> {
-                            int from = Arrays.binarySearch(some, frame) * pixels.length;
-                            for (int i = 0; i < pixels.length; i++) {
-                                points[0][from + i] =
-                                        (float)
-                                                (unit
-                                                        * Math.exp(
-                                                                camera.brightness().values()[frame])
-                                                        * intensity[pixels[i]]);
-                                points[1][from + i] =
-                                        camera.weights(frame)[pixels[i]] == 0
-                                                ? Float.NaN
-                                                : camera.frames().values()[frame][pixels[i]];
-                            }
-                            return 0;
-                        },
-                        null);
-        return ResponsePlot.of(curve.kind(), points[0], points[1], curve::at);
     }
 }

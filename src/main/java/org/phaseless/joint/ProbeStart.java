@@ -3,6 +3,7 @@ package org.phaseless.joint;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.phaseless.BadInputException;
@@ -26,6 +27,9 @@ final class ProbeStart implements Start {
 
     private static final int STEPS = 12;
 
+    /** A given probe is rough if freeing it leaves less than this share of a trial's residual. */
+    private static final double ROUGH = 0.75;
+
     private record Trial(Orientation orientation, Plane probe, double residual) {}
 
     private final Microscope.Ptycho ptycho;
@@ -35,12 +39,16 @@ final class ProbeStart implements Start {
     private final boolean trueScale;
     private Orientation orientation = Orientation.AS_GIVEN;
 
+    /** Whether the probe must move with the object. */
+    private boolean rough;
+
     /** With a true scale, the probe ends with the energy that it was given with. */
     ProbeStart(Microscope.Ptycho ptycho, CameraLoss camera, Goal goal, boolean trueScale) {
         this.ptycho = ptycho;
         this.camera = camera;
         this.goal = goal;
         this.trueScale = trueScale;
+        rough = ptycho.probe() == null;
         frame = ptycho.recording().frame();
     }
 
@@ -68,11 +76,32 @@ final class ProbeStart implements Start {
     public JointFit begin(JointFit trial, int[] heldOut) {
         // The trial's probe has suited itself to few frames, so the fit starts again from the one
         // that won.
-        Plane probe = matched(Plane.of(frame, ((ProbeScan) trial.optics()).probe().nominal()));
-        JointFit fit = fit(orientation.apply(ptycho.positions()), probe, camera, goal);
-        fit.setFrames(Holdout.others(camera.frames().count(), heldOut));
+        Parameter tried = ((ProbeScan) trial.optics()).probe();
+        rough |=
+                !goal.fixed()
+                        && (!Arrays.equals(tried.values(), tried.nominal())
+                                || trial.converge(List.of(), STEPS, 0.01) * ROUGH
+                                        > trial.step(List.of(tried), STEPS));
+        JointFit fit = whole(Plane.of(frame, tried.nominal()), heldOut);
+        if (rough && ptycho.probe() != null && Batches.suit(goal)) {
+            Batches batches = new Batches(fit);
+            batches.descend(STEPS / 2);
+            batches.finish();
+            return fit;
+        }
         fit.step(List.of(), STEPS / 2);
         fit.step(essential(fit), STEPS);
+        return fit;
+    }
+
+    @Override
+    public Optional<JointFit> asGiven(int[] heldOut) {
+        return Optional.ofNullable(ptycho.probe()).map(probe -> whole(probe.copy(), heldOut));
+    }
+
+    private JointFit whole(Plane probe, int[] heldOut) {
+        JointFit fit = fit(orientation.apply(ptycho.positions()), matched(probe), camera, goal);
+        fit.setFrames(Holdout.others(camera.frames().count(), heldOut));
         return fit;
     }
 
@@ -213,35 +242,12 @@ final class ProbeStart implements Start {
 
     @Override
     public List<Parameter> essential(JointFit fit) {
-        return ptycho.probe() != null ? List.of() : List.of(((ProbeScan) fit.optics()).probe());
+        return rough ? List.of(((ProbeScan) fit.optics()).probe()) : List.of();
     }
 
     @Override
     public List<Parameter> optional(JointFit fit) {
         return goal.fixed() ? List.of() : fit.everything();
-    }
-
-    /**
-     * A ramp of phase can move from the probe to the object without changing any frame. This gives
-     * the probe the ramp that it was given with, if it is still like that one, and otherwise gives
-     * the object none.
-     */
-    private void settleRamp(JointFit fit) {
-        ProbeScan optics = (ProbeScan) fit.optics();
-        Plane probe = Plane.of(frame, optics.probe().values());
-        Plane x = fit.specimen().draw();
-        Plane change =
-                new Plane(frame)
-                        .setConjugateProduct(Plane.of(frame, optics.probe().nominal()), probe);
-        double[] slope = change.slope();
-        change.tilt(-slope[0], -slope[1]);
-        if (ptycho.probe() == null
-                || Math.hypot(Vectors.mean(change.re()), Vectors.mean(change.im()))
-                        < 0.9 * Vectors.mean(change.amplitude())) {
-            slope = x.copy().weigh(optics.illumination()).slope();
-        }
-        fit.setSpecimen(new Specimen(Specimen.Form.CARTESIAN, x.copy().tilt(-slope[0], -slope[1])));
-        Vectors.copy(probe.tilt(slope[0], slope[1]).vector(true), optics.probe().values());
     }
 
     @Override
@@ -251,7 +257,7 @@ final class ProbeStart implements Start {
                 && goal.support().length == 0
                 && ptycho.recording().fresnel() == 0
                 && !Arrays.equals(optics.probe().values(), optics.probe().nominal())) {
-            settleRamp(fit);
+            ProbeRamp.settle(fit, ptycho.probe() != null);
         }
         orientation.report("positions", isSignKnown(), findings);
         float[][] positions =

@@ -1,6 +1,7 @@
 package org.phaseless.joint;
 
 import java.util.List;
+import java.util.Optional;
 import org.phaseless.math.Parameter;
 
 /**
@@ -18,6 +19,14 @@ interface Start {
      * with.
      */
     JointFit begin(JointFit trial, int[] heldOut);
+
+    /**
+     * The start for all but the held-out frames, if enough of the geometry is given to need no
+     * trial.
+     */
+    default Optional<JointFit> asGiven(int[] heldOut) {
+        return Optional.empty();
+    }
 
     /** What must move with the object. */
     List<Parameter> essential(JointFit fit);

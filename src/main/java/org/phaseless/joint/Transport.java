@@ -29,7 +29,11 @@ final class Transport {
         int b = order[Math.min(2, order.length - 1)];
         IntFunction<float[]> even =
                 j -> {
-                    float[] amplitudes = level.frames().filled(j, level.amplitudes(j));
+                    float[] amplitudes =
+                            frame.rolled(
+                                    level.frames().filled(j, level.amplitudes(j)),
+                                    -Math.round(optics.drift().getFirst().values()[j]),
+                                    -Math.round(optics.drift().getLast().values()[j]));
                     Vectors.scale(amplitudes, Math.exp(-level.brightness().values()[j] / 2));
                     return amplitudes;
                 };
@@ -72,25 +76,39 @@ final class Transport {
 
     /** Moves each plane to where its prediction matches it best, and then refines that. */
     static void register(JointFit fit, int[] planes, List<Parameter> free) {
-        Grid frame = fit.optics().frame();
+
         List<Parameter> drift = ((Propagation) fit.optics()).drift();
         if (free.containsAll(drift) && planes.length > 0) {
             fit.predict(planes)
                     .forEach((j, predicted) -> {
-                        int[] shift =
-                                frame.displacement(
-                                        detail(
-                                                frame,
-                                                fit.camera()
-                                                        .frames()
-                                                        .filled(j, fit.camera().amplitudes(j))),
-                                        detail(frame, predicted),
-                                        Math.max(2, frame.shorterSide() / 12));
+                        int[] shift = displacement(fit.camera(), j, predicted);
                         drift.getFirst().values()[j] += shift[0];
                         drift.getLast().values()[j] += shift[1];
                     });
         }
         fit.align(planes, free);
+    }
+
+    /**
+     * Planes near focus look alike, unless a clear specimen turns its contrast; so each may be set
+     * against the nearest.
+     */
+    static void registerOnImages(Propagation optics, CameraLoss level, int nearest, int[] planes) {
+        for (int j : planes) {
+            int[] shift =
+                    displacement(
+                            level, j, level.frames().filled(nearest, level.amplitudes(nearest)));
+            optics.drift().getFirst().values()[j] = shift[0];
+            optics.drift().getLast().values()[j] = shift[1];
+        }
+    }
+
+    private static int[] displacement(CameraLoss level, int plane, float[] expected) {
+        Grid frame = level.frames().grid();
+        return frame.displacement(
+                detail(frame, level.frames().filled(plane, level.amplitudes(plane))),
+                detail(frame, expected),
+                Math.max(2, frame.shorterSide() / 12));
     }
 
     private static Plane detail(Grid frame, float[] image) {

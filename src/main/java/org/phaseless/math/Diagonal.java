@@ -14,7 +14,7 @@ import jdk.incubator.vector.FloatVector;
 public record Diagonal(float[] values) {
     /** Writes the product with x. */
     public void multiply(float[] x, float[] re, float[] im) {
-        Parallel.forStretches(values.length / 2, (from, to) -> multiply(x, re, im, from, to));
+        inRuns((from, to) -> multiply(x, re, im, from, to));
     }
 
     private void multiply(float[] x, float[] re, float[] im, int from, int to) {
@@ -35,7 +35,7 @@ public record Diagonal(float[] values) {
 
     /** Adds the adjoint's product to a sum. */
     public void accumulate(float[] re, float[] im, float[] sum) {
-        Parallel.forStretches(values.length / 2, (from, to) -> accumulate(re, im, sum, from, to));
+        inRuns((from, to) -> accumulate(re, im, sum, from, to));
     }
 
     private void accumulate(float[] re, float[] im, float[] sum, int from, int to) {
@@ -56,5 +56,15 @@ public record Diagonal(float[] values) {
             sum[second + i] += values[i] * im[i] - values[n + i] * re[i];
             sum[i] = real;
         }
+    }
+
+    private void inRuns(Parallel.Stretch kernel) {
+        Parallel.forStretches(
+                values.length / 2,
+                (start, end) -> {
+                    for (int from = start; from < end; from += Simd.RUN) {
+                        kernel.run(from, Math.min(end, from + Simd.RUN));
+                    }
+                });
     }
 }

@@ -30,7 +30,13 @@ public final class Exponential {
             Vectors.copy(padded, out);
             return;
         }
-        for (int i = 0; i < x.length; i += Simd.LANES) {
+        for (int from = 0; from < x.length; from += Simd.RUN) {
+            of(factor, x, out, from, Math.min(x.length, from + Simd.RUN));
+        }
+    }
+
+    private static void of(float factor, float[] x, float[] out, int from, int to) {
+        for (int i = from; i < to; i += Simd.LANES) {
             // The last vector overlaps the one before it.
             int at = Math.min(i, x.length - Simd.LANES);
             FloatVector clamped = fromArray(SPECIES, x, at).mul(factor).max(-LIMIT).min(LIMIT);

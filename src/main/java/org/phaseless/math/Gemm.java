@@ -13,10 +13,16 @@ public final class Gemm {
     /** Rows that share a panel while it is in cache. Callers do best with multiples of this. */
     public static final int GROUP = 48;
 
+    /** Rows with a smaller share of inputs that are not zero go one by one. */
+    private static final double SPARSE = 0.35;
+
     private final PackedMatrix matrix;
 
     @SuppressWarnings("ThreadLocalUsage") // Scratch that is sized for this matrix.
     private final ThreadLocal<List<Tile>> scratch = ThreadLocal.withInitial(ArrayList::new);
+
+    @SuppressWarnings("ThreadLocalUsage")
+    private final ThreadLocal<List<SparseRow>> sparse = ThreadLocal.withInitial(ArrayList::new);
 
     public Gemm(PackedMatrix matrix) {
         this.matrix = matrix;
@@ -24,21 +30,52 @@ public final class Gemm {
 
     /** Sets out[i] = in[i] W + b for the first count rows. */
     public void multiply(float[][] in, float[][] out, int count) {
-        List<Tile> tiles = scratch.get();
         for (int first = 0; first < count; first += GROUP) {
             int rows = Math.min(GROUP, count - first);
-            int used = Math.ceilDiv(rows, Tile.ROWS);
-            while (tiles.size() < used) {
-                tiles.add(new Tile(matrix));
+            if (!rowByRow(in, out, first, rows)) {
+                inTiles(in, out, first, rows);
             }
+        }
+    }
+
+    /**
+     * Returns false, with nothing done, unless the rows are few or mostly zero. A row alone is half
+     * as fast for each term.
+     */
+    private boolean rowByRow(float[][] in, float[][] out, int first, int count) {
+        if (!Simd.FUSED || matrix.panels().length < 2 * SparseRow.PANELS) {
+            return false;
+        }
+        List<SparseRow> rows = sparse.get();
+        for (int i = 0; i < count; i++) {
+            if (i == rows.size()) {
+                rows.add(new SparseRow(matrix));
+            }
+            if (rows.get(i).load(in[first + i]) > SPARSE * matrix.rows() && i == 0 && count > 2) {
+                return false;
+            }
+        }
+        for (int panel = 0; panel < matrix.panels().length; panel += SparseRow.PANELS) {
+            for (int i = 0; i < count; i++) {
+                rows.get(i).multiply(panel, out[first + i]);
+            }
+        }
+        return true;
+    }
+
+    private void inTiles(float[][] in, float[][] out, int first, int rows) {
+        List<Tile> tiles = scratch.get();
+        int used = Math.ceilDiv(rows, Tile.ROWS);
+        while (tiles.size() < used) {
+            tiles.add(new Tile(matrix));
+        }
+        for (int t = 0; t < used; t++) {
+            int offset = t * Tile.ROWS;
+            tiles.get(t).load(in, out, first + offset, Math.min(Tile.ROWS, rows - offset));
+        }
+        for (int panel = 0; panel < matrix.panels().length; panel++) {
             for (int t = 0; t < used; t++) {
-                int offset = t * Tile.ROWS;
-                tiles.get(t).load(in, out, first + offset, Math.min(Tile.ROWS, rows - offset));
-            }
-            for (int panel = 0; panel < matrix.panels().length; panel++) {
-                for (int t = 0; t < used; t++) {
-                    tiles.get(t).multiply(panel);
-                }
+                tiles.get(t).multiply(panel);
             }
         }
     }

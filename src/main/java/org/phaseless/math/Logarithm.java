@@ -25,7 +25,13 @@ public final class Logarithm {
         for (int i = 0; x.length < LANES && i < x.length; i++) {
             out[i] = (float) Math.log(Math.max(x[i], LEAST));
         }
-        for (int i = 0; x.length >= LANES && i < x.length; i += LANES) {
+        for (int from = 0; x.length >= LANES && from < x.length; from += Simd.RUN) {
+            of(x, out, from, Math.min(x.length, from + Simd.RUN));
+        }
+    }
+
+    private static void of(float[] x, float[] out, int from, int to) {
+        for (int i = from; i < to; i += LANES) {
             int at = Math.min(i, x.length - LANES);
             IntVector bits = fromArray(SPECIES, x, at).max(LEAST).reinterpretAsInts();
             IntVector exponent = bits.sub(ROOT_OF_HALF).lanewise(VectorOperators.ASHR, 23);

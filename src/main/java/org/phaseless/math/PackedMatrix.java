@@ -4,8 +4,11 @@ import java.util.Arrays;
 
 /** The constant side of a product x W + b, cut into panels of columns that {@link Gemm} streams. */
 public final class PackedMatrix {
-    /** Vectors across a panel: as many as leave registers for four rows of sums. */
-    static final int VECTORS = Simd.MANY_REGISTERS ? 4 : Simd.LANES >= 8 ? 3 : 2;
+    /**
+     * Vectors across a panel: as many as leave registers for four rows of sums. With twelve sums in
+     * sixteen registers the JIT spills one, which halves the speed.
+     */
+    static final int VECTORS = Simd.MANY_REGISTERS ? 4 : 2;
 
     static final int PANEL = VECTORS * Simd.LANES;
 

@@ -10,6 +10,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Parallel {
     private static final int STRETCH = 1 << 16;
+    private static final long AWAKE_NANOSECONDS = 200_000;
 
     private static final ThreadLocal<Boolean> ALONE = ThreadLocal.withInitial(() -> false);
 
@@ -74,13 +76,41 @@ public final class Parallel {
                         body.accept(i);
                     }
                 };
+        AtomicInteger working = new AtomicInteger(helpers);
+        Runnable help =
+                () -> {
+                    recordFailure(loop, failure);
+                    working.decrementAndGet();
+                    spinUntil(() -> ForkJoinTask.getPool().getQueuedTaskCount() > 0);
+                };
         List<ForkJoinTask<?>> tasks = new ArrayList<>();
         for (int i = 0; i < helpers; i++) {
-            tasks.add(ForkJoinTask.adapt(() -> recordFailure(loop, failure)).fork());
+            tasks.add(ForkJoinTask.adapt(help).fork());
         }
         recordFailure(loop, failure);
-        tasks.reversed().forEach(ForkJoinTask::quietlyJoin);
+        while (!tasks.isEmpty() && tasks.getLast().tryUnfork()) {
+            tasks.removeLast();
+            working.decrementAndGet();
+        }
+        if (!spinUntil(() -> working.get() == 0)) {
+            tasks.forEach(ForkJoinTask::quietlyJoin);
+        }
         rethrow(failure.get());
+    }
+
+    /**
+     * Waking a thread takes longer than many loops do, so one that waits stays awake for a moment.
+     * Returns whether the wait ended.
+     */
+    private static boolean spinUntil(BooleanSupplier condition) {
+        long deadline = System.nanoTime() + AWAKE_NANOSECONDS;
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() > deadline) {
+                return false;
+            }
+            Thread.onSpinWait();
+        }
+        return true;
     }
 
     /** Works on the indices from one up to another. */

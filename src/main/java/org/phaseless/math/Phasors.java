@@ -19,7 +19,13 @@ final class Phasors {
             re[i] = (float) Math.cos(2 * Math.PI * factor * turns[i]);
             im[i] = (float) Math.sin(2 * Math.PI * factor * turns[i]);
         }
-        for (int i = 0; turns.length >= LANES && i < turns.length; i += LANES) {
+        for (int from = 0; turns.length >= LANES && from < turns.length; from += Simd.RUN) {
+            of(factor, turns, re, im, from, Math.min(turns.length, from + Simd.RUN));
+        }
+    }
+
+    private static void of(float factor, float[] turns, float[] re, float[] im, int from, int to) {
+        for (int i = from; i < to; i += LANES) {
             // The last vector overlaps the one before it.
             int at = Math.min(i, turns.length - LANES);
             FloatVector whole = fromArray(SPECIES, turns, at).mul(factor);

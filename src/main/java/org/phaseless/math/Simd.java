@@ -18,6 +18,12 @@ public final class Simd {
      */
     static final int START = 12;
 
+    /**
+     * The most elements for one call of a kernel. The JIT compiles what is called often, and not
+     * what is called once for a large image.
+     */
+    static final int RUN = 1024;
+
     private static final boolean ARM = "aarch64".equals(System.getProperty("os.arch"));
 
     /** Whether the processor has 32 vector registers, and not 16. */

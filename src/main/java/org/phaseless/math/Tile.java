@@ -13,12 +13,6 @@ import jdk.incubator.vector.FloatVector;
 final class Tile {
     static final int ROWS = 4;
 
-    // Where a panel's vectors start. Those beyond its width are never stored, so the JIT drops
-    // them.
-    private static final int SECOND = LANES;
-    private static final int THIRD = 2 % VECTORS * LANES;
-    private static final int FOURTH = 3 % VECTORS * LANES;
-
     private final PackedMatrix matrix;
 
     private final float[][] results = new float[ROWS][];
@@ -80,10 +74,10 @@ final class Tile {
         int to = width < PANEL ? 0 : column;
         if (!Simd.FUSED) {
             unfused(matrix.panels()[panel], matrix.bias(), column, out, to);
-        } else if (rows == 1) {
-            oneRow(matrix.panels()[panel], matrix.bias(), column, out, to);
+        } else if (VECTORS == 2) {
+            twoWide(matrix.panels()[panel], matrix.bias(), column, out, to);
         } else {
-            fourRows(matrix.panels()[panel], matrix.bias(), column, out, to);
+            fourWide(matrix.panels()[panel], matrix.bias(), column, out, to);
         }
         for (int row = 0; width < PANEL && row < rows; row++) {
             System.arraycopy(edge[row], 0, results[row], column, width);
@@ -99,47 +93,58 @@ final class Tile {
         }
     }
 
-    private void oneRow(float[] weights, float[] bias, int column, float[][] out, int to) {
+    /**
+     * The JIT keeps a sum in a register even if it is never stored, so each width has its own
+     * kernel.
+     */
+    private void twoWide(float[] weights, float[] bias, int column, float[][] out, int to) {
         FloatVector a0 = fromArray(SPECIES, bias, column),
-                a1 = fromArray(SPECIES, bias, column + SECOND),
-                a2 = fromArray(SPECIES, bias, column + THIRD),
-                a3 = fromArray(SPECIES, bias, column + FOURTH);
+                a1 = fromArray(SPECIES, bias, column + LANES);
+        FloatVector b0 = a0, b1 = a1;
+        FloatVector c0 = a0, c1 = a1;
+        FloatVector d0 = a0, d1 = a1;
         for (int i = 0; i < kept; i++) {
             int at = offsets[i];
             FloatVector w0 = fromArray(SPECIES, weights, at);
-            FloatVector w1 = fromArray(SPECIES, weights, at + SECOND);
-            FloatVector w2 = fromArray(SPECIES, weights, at + THIRD);
-            FloatVector w3 = fromArray(SPECIES, weights, at + FOURTH);
+            FloatVector w1 = fromArray(SPECIES, weights, at + LANES);
             FloatVector a = broadcast(SPECIES, values[ROWS * i]);
             a0 = a.fma(w0, a0);
             a1 = a.fma(w1, a1);
-            a2 = a.fma(w2, a2);
-            a3 = a.fma(w3, a3);
+            FloatVector b = broadcast(SPECIES, values[ROWS * i + 1]);
+            b0 = b.fma(w0, b0);
+            b1 = b.fma(w1, b1);
+            FloatVector c = broadcast(SPECIES, values[ROWS * i + 2]);
+            c0 = c.fma(w0, c0);
+            c1 = c.fma(w1, c1);
+            FloatVector d = broadcast(SPECIES, values[ROWS * i + 3]);
+            d0 = d.fma(w0, d0);
+            d1 = d.fma(w1, d1);
         }
         a0.intoArray(out[0], to);
-        a1.intoArray(out[0], to + SECOND);
-        if (VECTORS > 2) {
-            a2.intoArray(out[0], to + THIRD);
-        }
-        if (VECTORS > 3) {
-            a3.intoArray(out[0], to + FOURTH);
-        }
+        b0.intoArray(out[1], to);
+        c0.intoArray(out[2], to);
+        d0.intoArray(out[3], to);
+        a1.intoArray(out[0], to + LANES);
+        b1.intoArray(out[1], to + LANES);
+        c1.intoArray(out[2], to + LANES);
+        d1.intoArray(out[3], to + LANES);
     }
 
-    private void fourRows(float[] weights, float[] bias, int column, float[][] out, int to) {
+    /** For processors with 32 registers. */
+    private void fourWide(float[] weights, float[] bias, int column, float[][] out, int to) {
         FloatVector a0 = fromArray(SPECIES, bias, column),
-                a1 = fromArray(SPECIES, bias, column + SECOND),
-                a2 = fromArray(SPECIES, bias, column + THIRD),
-                a3 = fromArray(SPECIES, bias, column + FOURTH);
+                a1 = fromArray(SPECIES, bias, column + LANES),
+                a2 = fromArray(SPECIES, bias, column + 2 * LANES),
+                a3 = fromArray(SPECIES, bias, column + 3 * LANES);
         FloatVector b0 = a0, b1 = a1, b2 = a2, b3 = a3;
         FloatVector c0 = a0, c1 = a1, c2 = a2, c3 = a3;
         FloatVector d0 = a0, d1 = a1, d2 = a2, d3 = a3;
         for (int i = 0; i < kept; i++) {
             int at = offsets[i];
             FloatVector w0 = fromArray(SPECIES, weights, at);
-            FloatVector w1 = fromArray(SPECIES, weights, at + SECOND);
-            FloatVector w2 = fromArray(SPECIES, weights, at + THIRD);
-            FloatVector w3 = fromArray(SPECIES, weights, at + FOURTH);
+            FloatVector w1 = fromArray(SPECIES, weights, at + LANES);
+            FloatVector w2 = fromArray(SPECIES, weights, at + 2 * LANES);
+            FloatVector w3 = fromArray(SPECIES, weights, at + 3 * LANES);
             FloatVector a = broadcast(SPECIES, values[ROWS * i]);
             a0 = a.fma(w0, a0);
             a1 = a.fma(w1, a1);
@@ -165,21 +170,17 @@ final class Tile {
         b0.intoArray(out[1], to);
         c0.intoArray(out[2], to);
         d0.intoArray(out[3], to);
-        a1.intoArray(out[0], to + SECOND);
-        b1.intoArray(out[1], to + SECOND);
-        c1.intoArray(out[2], to + SECOND);
-        d1.intoArray(out[3], to + SECOND);
-        if (VECTORS > 2) {
-            a2.intoArray(out[0], to + THIRD);
-            b2.intoArray(out[1], to + THIRD);
-            c2.intoArray(out[2], to + THIRD);
-            d2.intoArray(out[3], to + THIRD);
-        }
-        if (VECTORS > 3) {
-            a3.intoArray(out[0], to + FOURTH);
-            b3.intoArray(out[1], to + FOURTH);
-            c3.intoArray(out[2], to + FOURTH);
-            d3.intoArray(out[3], to + FOURTH);
-        }
+        a1.intoArray(out[0], to + LANES);
+        b1.intoArray(out[1], to + LANES);
+        c1.intoArray(out[2], to + LANES);
+        d1.intoArray(out[3], to + LANES);
+        a2.intoArray(out[0], to + 2 * LANES);
+        b2.intoArray(out[1], to + 2 * LANES);
+        c2.intoArray(out[2], to + 2 * LANES);
+        d2.intoArray(out[3], to + 2 * LANES);
+        a3.intoArray(out[0], to + 3 * LANES);
+        b3.intoArray(out[1], to + 3 * LANES);
+        c3.intoArray(out[2], to + 3 * LANES);
+        d3.intoArray(out[3], to + 3 * LANES);
     }
 }

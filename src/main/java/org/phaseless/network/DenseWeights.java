@@ -28,7 +28,7 @@ public record DenseWeights(float[][] rows, float[] bias, boolean rectified, doub
                 .allMatch(i ->
                         steps.get(i).in() == i
                                 && (i % 2 == 0
-                                        ? steps.get(i).layer() instanceof Linear.Dense
+                                        ? steps.get(i).layer() instanceof Dense
                                         : steps.get(i).layer().equals(relu)))) {
             return List.of();
         }

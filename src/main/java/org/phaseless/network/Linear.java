@@ -1,8 +1,6 @@
 package org.phaseless.network;
 
 import java.util.Arrays;
-import org.phaseless.math.Gemm;
-import org.phaseless.math.PackedMatrix;
 import org.phaseless.math.Parallel;
 
 /**
@@ -36,38 +34,20 @@ record Linear(Filter filter, boolean transposed, float[] scale, float[] bias) {
         return next;
     }
 
-    Layer toLayer() {
+    Layer toLayer(boolean afterRelu) {
         Filter scaled = filter.scaled(scale, transposed);
         long multiplications =
                 (long) filter.coarsePixels() * filter.patchSize() * filter.coarseChannels();
         if (!transposed
                 && filter.finePixels() == 1
                 && filter.patchSize() == filter.fineChannels()) {
-            PackedMatrix.Entries weights = scaled.weights();
-            return new Dense(
-                    new Gemm(new PackedMatrix(filter.fineChannels(), channels(), weights, bias)),
-                    new Gemm(
-                            new PackedMatrix(
-                                    channels(), filter.fineChannels(), weights.transposed())),
-                    multiplications);
+            return new Dense(filter.fineChannels(), channels(), scaled.weights(), bias, afterRelu);
         }
         float[] none = new float[transposed ? filter.coarseChannels() : filter.fineChannels()];
         return new Convolution(
                 PatchProduct.of(scaled, transposed, bias),
                 PatchProduct.of(scaled, !transposed, none),
                 multiplications);
-    }
-
-    record Dense(Gemm there, Gemm back, long multiplications) implements Layer {
-        @Override
-        public void forward(Ports ports) {
-            there.multiply(ports.in(), ports.out(), ports.in().length);
-        }
-
-        @Override
-        public void backward(Ports ports, float[][] gradient, boolean toSecond, float[][] result) {
-            back.multiply(gradient, result, result.length);
-        }
     }
 
     private record Convolution(PatchProduct there, PatchProduct back, long multiplications)

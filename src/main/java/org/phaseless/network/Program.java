@@ -62,7 +62,13 @@ final class Program {
     List<Instruction> finish() {
         unfinished.forEach((slot, linear) -> {
             Instruction step = steps.get(slot - 1);
-            steps.set(slot - 1, new Instruction(linear.toLayer(), step.in, NONE, step.size));
+            boolean afterRelu =
+                    step.in > 0
+                            && steps.get(step.in - 1).layer
+                                    instanceof Layer.Activate(Activation.Rectifier(float slope, _))
+                            && slope == 0;
+            steps.set(
+                    slot - 1, new Instruction(linear.toLayer(afterRelu), step.in, NONE, step.size));
         });
         return List.copyOf(steps);
     }

@@ -3,6 +3,7 @@ package org.phaseless.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -78,13 +79,36 @@ class ScanTest {
                 NdArray.of(Vectors.of(pairs.length, i -> pairs[i ^ 1]), pairs.length / 2, 2));
         Outcome corrected = Fixtures.run("reconstruct", Specimens.PTYCHO, swapped);
         assertThat(corrected.report().worst().reason()).contains("axes swapped");
+
         assertThat(Specimens.error(corrected.images().get("result"), truth, 16)).isLessThan(0.02);
         arrays.remove("probe");
         assertThat(
                         Fixtures.run("reconstruct", Specimens.PTYCHO, arrays)
                                 .report()
                                 .worst()
-                                .heldOutResidual())
-                .isLessThan(0.02);
+                                .residual())
+                .isLessThan(0.012);
+    }
+
+    @Test
+    void aRoughProbeIsRefinedAndALooseToleranceEndsEarly() {
+        Map<String, NdArray> arrays =
+                Fixtures.simulate(Specimens.tissue(80, 6), Specimens.PTYCHO + " photons=3000");
+        Arrays.stream(new float[][] {arrays.get("probe").real(), arrays.get("probe").imaginary()})
+                .forEach(part ->
+                        Vectors.multiply(
+                                part,
+                                new Grid(32, 32)
+                                        .fill((y, x) ->
+                                                1 + 0.5 * Math.sin(y / 3) * Math.cos(x / 4))));
+        String options = Specimens.PTYCHO + " response=intensity";
+        assertThat(Fixtures.run("reconstruct", options, arrays).report().worst().residual())
+                .isLessThan(0.012);
+        assertThat(
+                        Fixtures.run("reconstruct", options + " tolerance=0.15", arrays)
+                                .report()
+                                .worst()
+                                .residual())
+                .isBetween(0.03, 0.15);
     }
 }

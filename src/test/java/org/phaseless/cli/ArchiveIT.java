@@ -169,8 +169,7 @@ class ArchiveIT {
                                 + File.pathSeparator
                                 + Files.readString(Path.of("target/classpath.txt")))
                         .split(File.pathSeparator, -1)) {
-            Files.createSymbolicLink(
-                    jars.resolve(jars.toFile().list().length + ".jar"), Path.of(jar));
+            Files.copy(Path.of(jar), jars.resolve(jars.toFile().list().length + ".jar"));
         }
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -55,7 +55,7 @@ class DatasetIT {
     @Test
     void aDatasetKeepsItsCalibrationThroughTheHostsConverters()
             throws InterruptedException, ExecutionException {
-        System.setProperty("phaseless.home", Host.FOLDER.resolve("phaseless").toString());
+        System.setProperty("phaseless.home", Host.FOLDER.resolve("lib/phaseless").toString());
         ImagePlus object = IJ.createImage("object", "32-bit ramp", 8, 4, 1);
         object.getCalibration().setUnit("mm");
         object.getCalibration().pixelWidth = 0.5;

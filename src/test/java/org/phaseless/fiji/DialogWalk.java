@@ -108,7 +108,7 @@ public final class DialogWalk {
 
     private static void preview(Path folder) throws Exception {
         IJ.runMacro(
-                "newImage('big', '32-bit random', 512, 512, 1); run('Phaseless Simulate...',"
+                "newImage('big', '32-bit random', 1024, 768, 1); run('Phaseless Simulate...',"
                         + " 'instrument=coded photons=100');");
         JDialog dialog = open(RECONSTRUCT, folder.resolve("preview.png"));
         set(dialog, "prior", "none");
@@ -120,8 +120,7 @@ public final class DialogWalk {
                                 .filter(frame ->
                                         frame.isShowing() && frame.getTitle().contains("preview"))
                                 .findFirst();
-        await(() -> window.get().isPresent());
-        Thread.sleep(1800);
+        await(() -> window.get().filter(frame -> frame.getWidth() > 500).isPresent());
         capture(window.get().orElseThrow().getBounds(), folder.resolve("preview.png"));
         IJ.setKeyDown(KeyEvent.VK_ESCAPE);
         await(() -> window.get().isEmpty());

@@ -113,7 +113,7 @@ class ForeignGeneratorTest {
                         24,
                         36);
         Map<String, NdArray> arrays =
-                Fixtures.simulate(truth, "instrument=coded patterns=2 photons=10");
+                Fixtures.simulate(truth, "instrument=coded patterns=2 photons=300");
         assertThat(error(truth, "coded", " response=intensity", arrays))
                 .isLessThan(
                         0.7
