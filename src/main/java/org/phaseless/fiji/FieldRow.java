@@ -37,7 +37,12 @@ final class FieldRow {
      */
     FieldRow(Field field, String initial, Runnable listener, Consumer<String> reader) {
         this.field = field;
-        String words = field.name().replace('-', ' ');
+        String words =
+                field.name()
+                        .replace('-', ' ')
+                        .replaceAll("\\bna\\b", "NA")
+                        .replaceFirst("^led", "LED")
+                        .replace(" roi", " ROI");
         label = new JLabel(words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1));
         JComponent editor;
         if (field.kind() == Field.Kind.FLAG) {

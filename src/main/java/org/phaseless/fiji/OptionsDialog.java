@@ -6,6 +6,7 @@ import java.awt.EventQueue;
 import java.awt.GridBagConstraints;
 import java.awt.GridBagLayout;
 import java.awt.Insets;
+import java.awt.Rectangle;
 import java.awt.Window;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -207,6 +208,16 @@ final class OptionsDialog {
             dialog.setResizable(true);
             panel.invalidate();
             dialog.pack();
+            Rectangle screen = dialog.getGraphicsConfiguration().getBounds();
+            dialog.setLocation(
+                    Math.max(
+                            screen.x,
+                            Math.min(dialog.getX(), screen.x + screen.width - dialog.getWidth())),
+                    Math.max(
+                            screen.y,
+                            Math.min(
+                                    dialog.getY(),
+                                    screen.y + screen.height - dialog.getHeight() - 40)));
         }
     }
 

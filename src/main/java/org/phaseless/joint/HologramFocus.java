@@ -51,8 +51,9 @@ final class HologramFocus {
                                 + 1e-9);
     }
 
-    /** The sharpest distance, unless another in the range explains the hologram clearly better. */
+    /** The sharpest distance unless the cost has a clearly deeper dip elsewhere in the range. */
     double distance(double sharpest, double nearest, double farthest) {
+
         List<Double> tried = Stream.iterate(nearest, z -> z <= farthest, z -> z * RATIO).toList();
         List<Double> costs = Parallel.map(tried, this::cost);
         // From very near, any hologram is nearly its own specimen, so only dips count.
@@ -66,7 +67,12 @@ final class HologramFocus {
         for (double ratio = Math.sqrt(RATIO); ratio > 1.01; ratio = Math.sqrt(ratio)) {
             best = cheapest(List.of(best, best / ratio, best * ratio));
         }
-        return Math.abs(best / sharpest - 1) > 0.05
+        // Two measures that agree outweigh the allowance for distance.
+        boolean confirmed =
+                cheapest(List.of(sharpest, sharpest / RATIO, sharpest * RATIO)) == sharpest
+                        && cost(sharpest) / Math.sqrt(sharpest) < cost(best) / Math.sqrt(best);
+        return !confirmed
+                        && Math.abs(best / sharpest - 1) > 0.05
                         && (cost(best) < 0.97 * cost(sharpest) || sharpest < nearest * RATIO)
                 ? best
                 : sharpest;

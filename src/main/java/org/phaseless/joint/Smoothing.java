@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.phaseless.instrument.Propagation;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Vectors;
 import org.phaseless.prior.LearntPrior;
@@ -91,7 +92,9 @@ final class Smoothing {
                         * distance(before, fit.predict(holdout.frames()))
                         / Math.sqrt(score.count());
 
-        if (score.deviance() < smooth.deviance() - scatter / 2) {
+        // Held-out pixels of a hologram do not show its smoothest phase, where a prior can do harm.
+        boolean hologram = fit.optics() instanceof Propagation && fit.optics().frames() == 1;
+        if (score.deviance() < smooth.deviance() - scatter * (hologram ? 2 : 0.5)) {
             learnt = candidate;
             findings.fitted().remove("variationOrder");
             return score;

@@ -23,8 +23,9 @@ import org.phaseless.prior.Generator;
         key = "auto",
         summary =
                 "The default. Learns the detector's response with the object. With a generator it"
-                    + " averages posterior samples near the generator's range; without, it is an"
-                    + " optimal spectral start (Mondelli and Montanari, 2018) and L-BFGS.")
+                    + " averages posterior samples near the generator's range; without, it is"
+                    + " Kaczmarz steps or an optimal spectral start (Mondelli and Montanari, 2018),"
+                    + " and L-BFGS.")
 public record Auto(
         @Option(
                         help =

@@ -207,7 +207,8 @@ record PriorBenchmark(Workbench bench, Fields fields) {
                         Vectors.of(2 * kept.length, i -> leds[3 * kept[i / 2] + 1 + i % 2]),
                         kept.length,
                         2));
-        Workbench.header("LEDs", "Prior", "Error against all LEDs", "Prior that was used");
+        Workbench.header(
+                "LEDs", "Prior", "Amplitude's error", "Field's error", "Prior that was used");
         for (String prior : List.of("none", "tv", "blood-cells")) {
             Outcome outcome =
                     Fixtures.run(
@@ -220,11 +221,20 @@ record PriorBenchmark(Workbench bench, Fields fields) {
                                                     prior),
                             Map.of());
             System.out.printf(
-                    "| %d | `%s` | %.3f | %s |%n",
+                    "| %d | `%s` | %.3f | %.3f | %s |%n",
                     kept.length,
                     prior,
+                    Specimens.error(moduli(outcome.images().get("result")), moduli(all), 32),
                     Specimens.error(outcome.images().get("result"), all, 32),
                     outcome.report().worst().fitted().getOrDefault("prior", prior));
         }
+    }
+
+    private static NdArray moduli(NdArray field) {
+        return new NdArray(
+                field.axes(),
+                Vectors.moduli(
+                        field.vector(0, field.real().length), new float[field.real().length]),
+                null);
     }
 }

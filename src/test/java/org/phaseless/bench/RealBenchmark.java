@@ -99,7 +99,7 @@ record RealBenchmark(Workbench bench) {
                 blood("green").replace(leds("green").toString(), "leds.npy"),
                 "orientation");
         row("wrong: wavelength doubled", blood("green").replace("532nm", "1064nm"), "orientation");
-        float[] scan = ArrayFiles.read(Path.of(starFile() + ":scan")).real();
+        float[] scan = ArrayFiles.read(starFile(), "scan").real();
         bench.save(
                 "scan.npy",
                 NdArray.of(Vectors.of(scan.length, i -> scan[i ^ 1]), scan.length / 2, 2));
@@ -151,7 +151,7 @@ record RealBenchmark(Workbench bench) {
                 "Only the peer");
         for (int modes : List.of(12, 18, 24, 30)) {
             NdArray whole =
-                    ArrayFiles.read(bench.data("fibre-matrix/TM_modes_5.0.npz:TM_corr_modes"));
+                    ArrayFiles.read(bench.data("fibre-matrix/TM_modes_5.0.npz"), "TM_corr_modes");
             Function<float[], float[]> columns =
                     part ->
                             Vectors.of(

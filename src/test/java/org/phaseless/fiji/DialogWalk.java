@@ -76,7 +76,11 @@ public final class DialogWalk {
         click(dialog, "Advanced");
         set(dialog, "title", "my digits");
         System.out.println(
-                "all fields fit: " + (dialog.getWidth() >= dialog.getPreferredSize().width));
+                "all fields fit: "
+                        + (dialog.getWidth() >= dialog.getPreferredSize().width
+                                && dialog.getGraphicsConfiguration()
+                                        .getBounds()
+                                        .contains(dialog.getBounds())));
         capture(dialog.getBounds(), folder.resolve("advanced.png"));
         click(dialog, "OK");
         await(() -> recorder.getText().contains("Reconstruct"));
@@ -112,7 +116,7 @@ public final class DialogWalk {
                         + " 'instrument=coded photons=100');");
         JDialog dialog = open(RECONSTRUCT, folder.resolve("preview.png"));
         set(dialog, "prior", "none");
-        set(dialog, "method", "wf");
+        set(dialog, "method", "taf");
         click(dialog, "OK");
         Supplier<Optional<Frame>> window =
                 () ->

@@ -13,7 +13,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.phaseless.BadInputException;
 import org.phaseless.Fixtures;
 import org.phaseless.image.NdArray;
-import org.phaseless.math.Grid;
 import org.phaseless.prior.Generator;
 import org.phaseless.prior.LearntPrior;
 import org.phaseless.prior.UnitImages;
@@ -102,16 +101,14 @@ class ForeignGeneratorTest {
                         squashed(
                                 tf,
                                 tf.nn.depthToSpace(
-                                        tf.tile(inputs.getFirst(), tf.array(1, 1, 1, 16)), 4L),
+                                        SmallGenerators.convolve(
+                                                tf, inputs.getFirst(), 1, 16, 1, "SAME"),
+                                        4L),
                                 1));
-        float[] blocks = Fixtures.gaussian(100, 1);
-        NdArray truth =
-                NdArray.of(
-                        new Grid(24, 36)
-                                .fill((y, x) ->
-                                        1 / (1 + Math.exp(blocks[(int) y / 4 * 9 + (int) x / 4]))),
-                        24,
-                        36);
+        NdArray truth;
+        try (LearntPrior prior = LearntPrior.open(folder.toString(), null, EngineChoice.AUTO, 1)) {
+            truth = prior.samples(new SplittableRandom(1)).cropped(2, 2, 24, 36);
+        }
         Map<String, NdArray> arrays =
                 Fixtures.simulate(truth, "instrument=coded patterns=2 photons=300");
         assertThat(error(truth, "coded", " response=intensity", arrays))
