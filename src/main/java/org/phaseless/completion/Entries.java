@@ -1,9 +1,16 @@
 package org.phaseless.completion;
 
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static org.phaseless.math.Simd.LANES;
+import static org.phaseless.math.Simd.SPECIES;
+
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import jdk.incubator.vector.FloatVector;
 import org.phaseless.math.Parallel;
+import org.phaseless.math.Simd;
 import org.phaseless.math.Vectors;
 
 /**
@@ -56,14 +63,34 @@ record Entries(int[][] columns, float[][] values) {
     }
 
     private double residualTimes(int row, float[] own, float[][] other, float[] sum) {
-        Arrays.fill(sum, 0);
-        double squares = 0;
-        for (int k = 0; k < columns[row].length; k++) {
-            float[] partner = other[columns[row][k]];
-            float miss = (float) Vectors.dot(own, partner) - values[row][k];
-            Vectors.add(sum, 0, miss, partner, 0, sum.length);
-            squares += miss * miss;
+        float[] misses = new float[columns[row].length];
+        for (int k = 0; k < misses.length; k++) {
+            misses[k] = dot(own, other[columns[row][k]]) - values[row][k];
         }
-        return squares;
+        for (int at = 0; at < sum.length; at += LANES) {
+            combine(misses, columns[row], other, at, sum);
+        }
+        return Vectors.dot(misses, misses);
+    }
+
+    /**
+     * A factor's rows are a few whole vectors, for which a general kernel's set-up would cost the
+     * most.
+     */
+    private static float dot(float[] a, float[] b) {
+        FloatVector sum = broadcast(SPECIES, 0);
+        for (int at = 0; at < a.length; at += LANES) {
+            sum = fromArray(SPECIES, a, at).mul(fromArray(SPECIES, b, at)).add(sum);
+        }
+        return Simd.sum(sum);
+    }
+
+    private static void combine(
+            float[] weights, int[] rows, float[][] factor, int at, float[] sum) {
+        FloatVector total = broadcast(SPECIES, 0);
+        for (int k = 0; k < rows.length; k++) {
+            total = fromArray(SPECIES, factor[rows[k]], at).mul(weights[k]).add(total);
+        }
+        total.intoArray(sum, at);
     }
 }

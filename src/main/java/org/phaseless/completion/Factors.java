@@ -153,11 +153,13 @@ final class Factors {
     private void precondition(
             Entries entries, float[][] factor, float[][] other, float[][] slope, double size) {
         double[][] gram = new double[rank][rank];
-        for (int k = 0; k < rank * rank; k++) {
+        for (int k = 0; k < rank; k++) {
             for (float[] row : other) {
-                gram[k / rank][k % rank] += row[k / rank] * row[k % rank];
+                for (int j = 0; j < rank; j++) {
+                    gram[k][j] += row[k] * row[j];
+                }
             }
-            gram[k / rank][k % rank] += k / rank == k % rank ? 1e-7 * largest : 0;
+            gram[k][k] += 1e-7 * largest;
         }
         SmallMatrices.invert(gram);
         for (int i = 0; i < factor.length; i++) {
@@ -165,9 +167,12 @@ final class Factors {
                     size
                             * other.length
                             / Math.max(density * other.length, entries.columns()[i].length);
-            for (int k = 0; k < rank * rank; k++) {
-                factor[i][k / rank] -=
-                        (float) (step * gram[k / rank][k % rank] * slope[i][k % rank]);
+            for (int k = 0; k < rank; k++) {
+                double move = 0;
+                for (int j = 0; j < rank; j++) {
+                    move += gram[k][j] * slope[i][j];
+                }
+                factor[i][k] -= (float) (step * move);
             }
         }
     }

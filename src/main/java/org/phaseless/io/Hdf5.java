@@ -138,7 +138,15 @@ final class Hdf5 implements Archive {
     private static float[] floats(Object data) {
         return switch (data) {
             case float[] values -> values;
-            case int[] values -> Vectors.of(values.length, i -> values[i]);
+            case int[] values -> {
+                float[] floats = new float[values.length];
+                for (int i = 0; i < floats.length; i++) {
+                    floats[i] = values[i];
+                }
+                yield floats;
+            }
+            case short[] values -> Vectors.of(values.length, i -> values[i]);
+            case double[] values -> Vectors.of(values.length, i -> values[i]);
             default -> {
                 double[] values = doubles(data).toArray();
                 yield Vectors.of(values.length, i -> values[i]);

@@ -150,18 +150,36 @@ final class Npy {
             bytes.asFloatBuffer().get(real, first, count);
             return;
         }
+        // What cameras and masks come as is worth a loop of its own.
+        if (type.equals("u2")) {
+            char[] counts = new char[count];
+            bytes.asCharBuffer().get(counts);
+            for (int i = 0; i < count; i++) {
+                real[first + i] = counts[i];
+            }
+            return;
+        }
+        if (imaginary != null && type.equals("c8")) {
+            float[] pairs = new float[2 * count];
+            bytes.asFloatBuffer().get(pairs);
+            for (int i = 0; i < count; i++) {
+                real[first + i] = pairs[2 * i];
+                imaginary[first + i] = pairs[2 * i + 1];
+            }
+            return;
+        }
         ToDoubleFunction<ByteBuffer> next =
                 switch (type) {
                     case "b1", "u1" -> b -> Byte.toUnsignedInt(b.get());
                     case "i1" -> ByteBuffer::get;
-                    case "u2" -> ByteBuffer::getChar;
+
                     case "i2" -> ByteBuffer::getShort;
                     case "u4" -> b -> (double) Integer.toUnsignedLong(b.getInt());
                     case "i4" -> ByteBuffer::getInt;
                     case "u8" -> b -> unsigned(b.getLong());
                     case "i8" -> b -> (double) b.getLong();
                     case "f2" -> b -> Float.float16ToFloat(b.getShort());
-                    case "c8" -> ByteBuffer::getFloat;
+
                     default -> ByteBuffer::getDouble;
                 };
         for (int i = first; i < first + count; i++) {

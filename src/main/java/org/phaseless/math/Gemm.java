@@ -16,6 +16,9 @@ public final class Gemm {
     /** Rows with a smaller share of inputs that are not zero go one by one. */
     private static final double SPARSE = 0.35;
 
+    /** In multiplications. */
+    private static final int WORTH_A_THREAD = 4_000_000;
+
     private final PackedMatrix matrix;
 
     @SuppressWarnings("ThreadLocalUsage") // Scratch that is sized for this matrix.
@@ -73,10 +76,20 @@ public final class Gemm {
             int offset = t * Tile.ROWS;
             tiles.get(t).load(in, out, first + offset, Math.min(Tile.ROWS, rows - offset));
         }
-        for (int panel = 0; panel < matrix.panels().length; panel++) {
-            for (int t = 0; t < used; t++) {
-                tiles.get(t).multiply(panel);
-            }
-        }
+        int panels = matrix.panels().length;
+        int shares =
+                Math.clamp(
+                        (long) rows * matrix.rows() * matrix.columns() / WORTH_A_THREAD, 1, panels);
+        Parallel.forEach(
+                shares,
+                share -> {
+                    for (int panel = panels * share / shares;
+                            panel < panels * (share + 1L) / shares;
+                            panel++) {
+                        for (int t = 0; t < used; t++) {
+                            tiles.get(t).multiply(panel);
+                        }
+                    }
+                });
     }
 }

@@ -131,7 +131,8 @@ final class Workbench implements AutoCloseable {
                 1,
                 Stream.concat(
                                 Stream.of(ROOT.resolve("bin/phaseless").toString(), command),
-                                Arrays.stream(options.split(" ")).map(option -> "--" + option))
+                                Fixtures.options(options).entrySet().stream()
+                                        .map(option -> "--" + option))
                         .toList());
     }
 
