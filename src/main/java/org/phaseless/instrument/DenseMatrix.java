@@ -2,6 +2,7 @@ package org.phaseless.instrument;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
@@ -14,6 +15,8 @@ import org.phaseless.math.Vectors;
 final class DenseMatrix implements Instrument {
     /** Entries in a block of rows: few enough to stay in cache between forward and adjoint. */
     private static final int BLOCK_ENTRIES = 1 << 15;
+
+    private static final int SAMPLED_ROWS = 48;
 
     private final List<Axis> objectAxes;
     private final boolean complexObject;
@@ -81,6 +84,43 @@ final class DenseMatrix implements Instrument {
             }
         }
         return exposure;
+    }
+
+    /**
+     * The products between random rows are Gaussian. Blocks, sparsity, a common mean and a hidden
+     * real basis each make them larger or give them heavier tails.
+     */
+    @Override
+    public boolean mixes() {
+        int count = Math.min(rows, SAMPLED_ROWS);
+        int[] starts =
+                IntStream.range(0, count)
+                        .map(i -> (int) ((long) i * rows / count) * columns)
+                        .toArray();
+        double norms = 0, squares = 0, fourths = 0;
+        for (int i = 0; i < count; i++) {
+            norms += Math.sqrt(squaredProduct(starts[i], starts[i])) / count;
+            for (int j = 0; j < i; j++) {
+                double square = squaredProduct(starts[i], starts[j]);
+                squares += square;
+                fourths += square * square;
+            }
+        }
+        double pairs = count * (count - 1) / 2.0;
+        return squares / pairs <= 1.5 * norms * norms / columns
+                && fourths * pairs <= (complexObject ? 2.4 : 3.8) * squares * squares;
+    }
+
+    private double squaredProduct(int a, int b) {
+        float[] re = real.values();
+        double along = Vectors.dot(re, a, re, b, columns);
+        if (imaginary == null) {
+            return along * along;
+        }
+        float[] im = imaginary.values();
+        along += Vectors.dot(im, a, im, b, columns);
+        double across = Vectors.dot(im, a, re, b, columns) - Vectors.dot(re, a, im, b, columns);
+        return along * along + across * across;
     }
 
     /** For real objects, as generators draw them, two packed copies make the products a GEMM. */

@@ -54,6 +54,14 @@ public interface Instrument {
         return new Sweep(this);
     }
 
+    /**
+     * Whether it mixes the pixels as a random matrix does, so that only the right object predicts
+     * held-out measurements.
+     */
+    default boolean mixes() {
+        return true;
+    }
+
     /** A sentence, if the object looks like the result of a slip that no measurement can show. */
     default Optional<String> suspicion(float[] x) {
         return Optional.empty();

@@ -16,10 +16,8 @@ import org.phaseless.math.Vectors;
 final class ClassicalSolver {
     private static final double HELD_OUT = 0.02;
 
-    /** Two starts that end this close have found the same object, and more would too. */
-    private static final double SAME = 0.1;
-
-    private record Attempt(float[] x, Estimate.Check check) {}
+    /** Entries of a matrix below which a start is so cheap that there are more of them. */
+    private static final double CHEAP = 2e6;
 
     private final Auto effort;
     private final Problem problem;
@@ -27,6 +25,7 @@ final class ClassicalSolver {
     private final HoldOut.Split split;
     private final List<Supplier<float[]>> guesses;
     private final double randomAmplitude;
+    private final double exact;
     private final Sweep sweep;
     private final AmplitudeFit fit;
     private final Progress progress;
@@ -40,36 +39,15 @@ final class ClassicalSolver {
         split = holdOut.split(image, HELD_OUT);
         guesses = ResponseGuesses.of(split.fitted(), holdOut.reference());
         randomAmplitude = holdOut.reference().at(0.75);
+        exact = 10 * effort.tolerance();
         sweep = new Sweep(instrument);
         fit = new AmplitudeFit(effort, problem, sweep, image, progress);
     }
 
     Estimate solve() {
-        Attempt best = attempt(0);
-        for (int index = 1;
-                index < effort.restarts() && best.check.miss() > Estimate.Check.GOOD / 2;
-                index++) {
-            Attempt next = attempt(index);
-            boolean same =
-                    Vectors.directionError(next.x, best.x, instrument.hasComplexObject()) < SAME;
-            best = next.check.miss() < best.check.miss() ? next : best;
-            if (same && best.check.miss() < 2.5 * Estimate.Check.GOOD) {
-                break;
-            }
-        }
-        // The held-out measurements rejoin, unless they are already met as well as the others.
-        if (best.check.miss() > 10 * effort.tolerance()) {
-            fit.refine(
-                    best.x,
-                    new Misfit(split.all(), sweep.amplitudes(best.x)).nextLoss(),
-                    split.all());
-        }
-        problem.kind().orient(best.x);
-
-        return new Estimate(
-                best.x,
-                best.check,
-                0,
+        Estimate best = instrument.mixes() ? firstThatPredicts() : agreed();
+        problem.kind().orient(best.x());
+        return best.noAmbiguityBelow(
                 problem.kind().isConstrained()
                         ? unlitShare()
                         : RankProbe.unseenShare(
@@ -81,6 +59,73 @@ final class ClassicalSolver {
                                 progress));
     }
 
+    private Estimate firstThatPredicts() {
+        Estimate best = attempt(0, 0);
+        for (int index = 1;
+                index < effort.restarts() && best.check().miss() > Estimate.Check.GOOD / 2;
+                index++) {
+            Estimate next = attempt(index, index);
+            boolean same =
+                    Vectors.directionError(next.x(), best.x(), instrument.hasComplexObject())
+                            < Rivals.SAME;
+            best = next.check().miss() < best.check().miss() ? next : best;
+            if (same && best.check().miss() < 2.5 * Estimate.Check.GOOD) {
+                break;
+            }
+        }
+        // The held-out measurements rejoin, unless they are already met as well as the others.
+        if (best.check().miss() > exact) {
+            fit.refine(
+                    best.x(),
+                    new Misfit(split.all(), sweep.amplitudes(best.x())).nextLoss(),
+                    split.all());
+        }
+        return best;
+    }
+
+    /** Every other start takes the guess at the response that has done best. */
+    private Estimate agreed() {
+        Rivals rivals = new Rivals(instrument.hasComplexObject(), exact);
+        int starts =
+                effort.restarts()
+                        * (int)
+                                Math.clamp(
+                                        CHEAP / instrument.measurements() / instrument.pixels(),
+                                        2,
+                                        64);
+        int favourite = 0;
+        for (int index = 0; index < starts && !rivals.settled(); index++) {
+            int guess = index < guesses.size() ? index : index % 2 == 0 ? favourite : index / 2;
+            Estimate next = attempt(index, guess);
+            favourite = rivals.add(next, rejoin(next.x(), guess)) ? guess : favourite;
+        }
+        Estimate best = rivals.best();
+        double least = rivals.least();
+        // The starts that agree may all have had a rough guess.
+        for (int guess = 0; guess < guesses.size() && least > exact; guess++) {
+            float[] x = best.x().clone();
+            toTypicalSize(x);
+            double misfit = rejoin(x, guess);
+            if (misfit < least
+                    && Vectors.directionError(x, best.x(), instrument.hasComplexObject())
+                            < Rivals.SAME) {
+                least = misfit;
+                Vectors.copy(x, best.x());
+            }
+        }
+        return best;
+    }
+
+    /**
+     * Fits x to all the measurements. Of its misfit, the residual notices a few wrong pixels, and
+     * the miss ignores outliers.
+     */
+    private double rejoin(float[] x, int guess) {
+        float[] used = split.all().used();
+        Misfit misfit = fit.refine(x, new AmplitudeLoss(amplitudes(guess), used), split.all());
+        return Math.sqrt(misfit.residual(used) * Math.max(misfit.miss(used), exact));
+    }
+
     /** A constraint can make up for missing measurements, but not for pixels that get no light. */
     private double unlitShare() {
         float[] exposure = instrument.exposure(split.all().used());
@@ -90,15 +135,21 @@ final class ClassicalSolver {
                         / exposure.length);
     }
 
-    private Attempt attempt(int index) {
-        float[] used = split.fitted().used();
-        float[] amplitudes = guesses.get(index % guesses.size()).get().clone();
-        Quantiles quantiles = Quantiles.of(amplitudes, used);
+    /** One of the guesses, with an upper quartile of about 1. */
+    private float[] amplitudes(int guess) {
+        float[] amplitudes = guesses.get(guess % guesses.size()).get().clone();
+        Quantiles quantiles = Quantiles.of(amplitudes, split.fitted().used());
         double typical = Math.max(quantiles.at(0.75), quantiles.spread()) + Double.MIN_NORMAL;
         float perTypical = (float) Math.min(1 / typical, Float.MAX_VALUE);
         for (int i = 0; i < amplitudes.length; i++) {
             amplitudes[i] = Math.min(amplitudes[i] * perTypical, 1e9f);
         }
+        return amplitudes;
+    }
+
+    private Estimate attempt(int index, int guess) {
+        float[] used = split.fitted().used();
+        float[] amplitudes = amplitudes(guess);
         AmplitudeLoss loss = new AmplitudeLoss(amplitudes, used);
         float[] x =
                 Vectors.gaussian(
@@ -115,12 +166,14 @@ final class ClassicalSolver {
         if (!(residual < Kaczmarz.LOCKED)) {
             start(index, amplitudes, x);
         }
-        return new Attempt(
+        return new Estimate(
                 x,
                 split.check(
                         residual == 0 && !problem.kind().isConstrained()
                                 ? new Misfit(split.fitted(), sweep.amplitudes(x))
-                                : fit.refine(x, loss, split.fitted())));
+                                : fit.refine(x, loss, split.fitted())),
+                0,
+                0);
     }
 
     /** Turns a random x into a start of the right size. */
@@ -133,7 +186,12 @@ final class ClassicalSolver {
             Vectors.scale(x, 0.05);
             Arrays.fill(x, 0, instrument.pixels(), 1);
         }
+        toTypicalSize(x);
+    }
+
+    private void toTypicalSize(float[] x) {
         Vectors.normalise(x);
-        Vectors.scale(x, 1 / (Quantiles.of(sweep.amplitudes(x), used).at(0.75) + 1e-20));
+        Vectors.scale(
+                x, 1 / (Quantiles.of(sweep.amplitudes(x), split.fitted().used()).at(0.75) + 1e-20));
     }
 }

@@ -114,6 +114,12 @@ public record Descent(
                         ? Vectors.directionError(
                                 problem.instrument().amplitudes(x), predicted, false)
                         : Vectors.directionError(x, witness, problem.kind().isComplex());
+        if (!Modes.one(problem.instrument()).mixes()) {
+            findings.doubts()
+                    .add(
+                            "But the matrix is far from random, so another object may fit as well:"
+                                    + " the default method checks that.");
+        }
         problem.kind().orient(x);
         double unseen =
                 problem.prior().sparse()

@@ -28,6 +28,9 @@ final class PriorSolver {
         float[] flat = new float[instrument.objectLength()];
         Arrays.fill(flat, 0, instrument.pixels(), 1);
         Estimate first = from(flat, effort, problem, split, progress.part(0.5));
+        if (!instrument.mixes()) {
+            return agreed(first, effort, problem, split, progress.part(0));
+        }
         for (int pixels = 2, tries = 1;
                 problem.prior().sparse()
                         && tries < effort.restarts()
@@ -60,6 +63,22 @@ final class PriorSolver {
         }
         Estimate second = from(plain.x(), effort, problem, split, progress.part(0.3));
         return second.check().miss() < 0.9 * first.check().miss() ? second : first;
+    }
+
+    /** Sets random starts against the first. */
+    private static Estimate agreed(
+            Estimate first, Auto effort, Problem problem, HoldOut.Split split, Progress progress) {
+        Rivals rivals =
+                new Rivals(problem.instrument().hasComplexObject(), Estimate.Check.GOOD / 10);
+        rivals.add(first, first.check().residual());
+        for (int index = 1; index < 2 * effort.restarts() && !rivals.settled(); index++) {
+            float[] start =
+                    Vectors.gaussian(new float[first.x().length], problem.random("start", index));
+            problem.kind().project(start);
+            Estimate next = from(start, effort, problem, split, progress);
+            rivals.add(next, next.check().residual());
+        }
+        return rivals.best();
     }
 
     /**

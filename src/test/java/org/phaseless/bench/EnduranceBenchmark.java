@@ -12,7 +12,7 @@ import org.phaseless.io.ArrayFiles;
 /** What a front end adds to a job, and how jobs behave when they are many, large or cancelled. */
 record EnduranceBenchmark(Workbench bench) {
     private static final String CALL =
-            "call('org.phaseless.fiji.Phaseless.run', 'reconstruct', '%s');";
+            "verdict = call('org.phaseless.fiji.Phaseless.run', 'reconstruct', '%s');";
 
     void run() {
         if (bench.wants("interfaces")) {
