@@ -34,6 +34,9 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
     private static final Pattern NUMBER =
             Pattern.compile("(?i)[-+]?((\\d+[.,]?\\d*|[.,]\\d+)(e[-+]?\\d+)?|nan|inf(inity)?)");
 
+    /** A spreadsheet's errors, such as #N/A, begin as comments do. */
+    private static final Pattern COMMENT = Pattern.compile("^\\s*#(?!N/A|[A-Z/0]+[!?])\\s*");
+
     public static Table read(Path file) throws IOException {
         if (Files.size(file) > LARGEST_BYTES) {
             throw new IOException("it is larger than the 256 MB that a table may have");
@@ -50,8 +53,7 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
         }
         String last =
                 text.stream()
-                        .filter(line ->
-                                line.matches(".*\\d.*") && !line.stripLeading().startsWith("#"))
+                        .filter(line -> line.matches(".*\\d.*") && !COMMENT.matcher(line).find())
                         .reduce((_, later) -> later)
                         .orElseThrow(() -> new IOException("it has no numbers"));
         Table table = parse(text, delimiter(text, last.strip()));
@@ -133,19 +135,23 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
                 lines.add(i + 1);
             } else if (!cells.isEmpty() && rows.isEmpty()) {
                 above = cells;
-            } else if (!cells.isEmpty() && !text.get(i).stripLeading().startsWith("#")) {
+            } else if (!cells.isEmpty() && !COMMENT.matcher(text.get(i)).find()) {
                 throw new IOException("line " + (i + 1) + " has no numbers");
             }
         }
-        return new Table(above.size() == width ? above : List.of(), rows, lines);
+        // The last columns may have names and no values.
+        long places = 1 + text.get(lines.getLast() - 1).chars().filter(c -> c == delimiter).count();
+        boolean header =
+                above.size() >= width && above.size() <= (delimiter == ' ' ? width : places);
+        return new Table(header ? above.subList(0, width) : List.of(), rows, lines);
     }
 
     private static boolean isData(String line, List<String> cells) {
-        return !line.stripLeading().startsWith("#") && cells.stream().anyMatch(Table::isNumber);
+        return !COMMENT.matcher(line).find() && cells.stream().anyMatch(Table::isNumber);
     }
 
     private static List<String> cells(String line, char delimiter) throws IOException {
-        String bare = line.replaceFirst("^\\s*#\\s*", "");
+        String bare = COMMENT.matcher(line).replaceFirst("");
         try (CSVParser parser =
                 CSVParser.parse(
                         delimiter == ' ' ? bare.strip().replaceAll(" +", " ") : bare,
@@ -204,7 +210,10 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
             if (!names.isEmpty()
                     && named.put(names.get(column), NdArray.of(columns.getLast(), rows.size()))
                             != null) {
-                throw new IOException("it has two columns named '" + names.get(column) + "'");
+                throw new IOException(
+                        "it has two columns named '"
+                                + names.get(column)
+                                + "' in the line above its numbers");
             }
         }
         if (columns.isEmpty()) {

@@ -150,6 +150,7 @@ class FormatsTest {
                 "1;2/oops/4;5|line 2",
                 "1;2/3;x/4;5|line 2",
                 "1.234;2/1,5;3|thousands",
+                "1;2/#REF!;3/4;5|line 2",
                 "a;b|no numbers"
             })
     void aDamagedTableIsRefusedWithTheCause(String lines, String message) throws IOException {
@@ -157,6 +158,13 @@ class FormatsTest {
         assertThatThrownBy(() -> ArrayFiles.read(file))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void anEmptyLastColumnLeavesTheOthersTheirNames() throws IOException {
+        Path file =
+                Files.writeString(folder.resolve("t.csv"), "frame,na_x,na_y\n0,0.5,\n1,0.25,\n");
+        assertThat(ArrayFiles.read(file, "na_x").real()).containsExactly(0.5f, 0.25f);
     }
 
     @ParameterizedTest
