@@ -84,6 +84,15 @@ public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
         return List.of(rows, columns);
     }
 
+    /** Moves the patches to whole pixels, which halves the FFTs. */
+    public final void roundPositions() {
+        positions()
+                .forEach(axis ->
+                        Vectors.copy(
+                                Vectors.of(frames(), j -> Math.round(axis.values()[j])),
+                                axis.values()));
+    }
+
     public final Grid windowSize() {
         return size;
     }

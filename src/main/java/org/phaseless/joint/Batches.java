@@ -21,15 +21,11 @@ final class Batches {
     private final Plane x;
     private double rate = 1;
 
-    /** Rounds the positions, which halves the FFTs. */
+    /** Rounds the positions. */
     Batches(JointFit fit) {
         this.fit = fit;
         scan = (ProbeScan) fit.optics();
-        scan.positions()
-                .forEach(axis ->
-                        Vectors.copy(
-                                Vectors.of(axis.values().length, j -> Math.round(axis.values()[j])),
-                                axis.values()));
+        scan.roundPositions();
         x = fit.specimen().draw().copy();
     }
 

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -121,6 +122,33 @@ final class LedStart implements Start {
         fit.step(essential(fit), STEPS);
         fit.setFrames(order);
         return fit;
+    }
+
+    @Override
+    public Optional<Glance> glance(int[] heldOut) {
+        if (Double.isNaN(fpm.defocus()) || fpm.padding() > 0 || fpm.brightness().length > 0) {
+            return Optional.empty();
+        }
+
+        int[] order = order(heldOut);
+        LedScan optics = fpm.on(camera.frames().grid(), camera.frames().grid(), leds);
+        optics.roundPositions();
+        // The outer LEDs bring the detail, but hardly count in the residual, so it ends no stage.
+        JointFit fit = fit(optics, camera, order[0], goal.plain());
+        fit.setSpecimen(fit.specimen().released());
+        List<Parameter> free = List.of(camera.brightness());
+        fit.setFrames(Arrays.copyOf(order, Math.min(TRIAL_LEDS, order.length)));
+        fit.step(free, TRIAL_STEPS);
+        fit.setFrames(order);
+        if (!(fit.step(free, STEPS / 2) <= goal.tolerance())) {
+            camera.brightness().reset(new float[optics.frames()]);
+            return Optional.empty();
+        }
+        fit.align(heldOut, free);
+        Score check = Score.of(fit, heldOut, camera::weights);
+        fit.setFrames(IntStream.range(0, optics.frames()).toArray());
+        fit.step(List.of(), 2);
+        return Optional.of(new Glance(fit, check));
     }
 
     /** From the amplitude under the innermost LED, with a flat phase. */

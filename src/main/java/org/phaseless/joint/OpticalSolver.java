@@ -19,6 +19,7 @@ import org.phaseless.math.Parallel;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Quantiles;
+import org.phaseless.math.Vectors;
 
 /**
  * Solves one image of a microscope with several frames, or a hologram. A small trial settles the
@@ -118,21 +119,10 @@ public final class OpticalSolver {
     Solution solve() {
         int[] held = HeldFrames.of(microscope);
         return (goal.tolerance() >= LOOSE && !learning && held.length > 0 && Batches.suit(goal)
-                        ? start.asGiven(held)
-                        : Optional.<JointFit>empty())
-                .flatMap(fit -> glance(fit, held))
+                        ? start.glance(held)
+                        : Optional.<Start.Glance>empty())
+                .map(glance -> conclude(glance.fit(), glance.check()))
                 .orElseGet(() -> solve(held));
-    }
-
-    /** A loose tolerance may be met with the geometry as it is given, and no trial. */
-    private Optional<Solution> glance(JointFit fit, int[] held) {
-        Batches batches = new Batches(fit);
-        if (!batches.descend(STEPS / 6)) {
-            return Optional.empty();
-        }
-        Score check = Score.of(fit, held, camera::weights);
-        batches.pass(held);
-        return Optional.of(conclude(fit, check));
     }
 
     private Solution solve(int[] held) {
@@ -220,12 +210,20 @@ public final class OpticalSolver {
                     float[] t = Objects.requireNonNull(model.get(j));
                     float[] b = camera.amplitudes(j);
                     float[] w = camera.weights(j);
+                    float[] seen = new float[size];
                     for (int i = 0; i < size; i++) {
-                        misfit[j * size + i] =
-                                w[i] > 0 ? (float) recorded * (t[i] - b[i]) : Float.NaN;
-                        sums[j] += w[i] > 0 ? (t[i] - b[i]) * (t[i] - b[i]) : 0;
-                        energies[j] += w[i] > 0 ? b[i] * b[i] : 0;
+                        seen[i] = Math.signum(w[i]);
                     }
+                    Vectors.add(t, -1, b);
+                    Vectors.multiply(t, seen);
+                    sums[j] = Vectors.dot(t, t);
+                    // Where nothing was seen, 0 / 0 marks the misfit as NaN.
+                    for (int i = 0; i < size; i++) {
+                        t[i] = t[i] * (float) recorded / seen[i];
+                    }
+                    System.arraycopy(t, 0, misfit, j * size, size);
+                    Vectors.multiply(seen, b);
+                    energies[j] = Vectors.dot(seen, seen);
                 });
         float[] light = fit.optics().illumination();
         CameraCurve curve = camera.curve().inUnitsOf(1 / camera.unit());

@@ -95,8 +95,19 @@ final class ProbeStart implements Start {
     }
 
     @Override
-    public Optional<JointFit> asGiven(int[] heldOut) {
-        return Optional.ofNullable(ptycho.probe()).map(probe -> whole(probe.copy(), heldOut));
+    public Optional<Glance> glance(int[] heldOut) {
+        Plane probe = ptycho.probe();
+        if (probe == null) {
+            return Optional.empty();
+        }
+        JointFit fit = whole(probe.copy(), heldOut);
+        Batches batches = new Batches(fit);
+        if (!batches.descend(20)) {
+            return Optional.empty();
+        }
+        Score check = Score.of(fit, heldOut, camera::weights);
+        batches.pass(heldOut);
+        return Optional.of(new Glance(fit, check));
     }
 
     private JointFit whole(Plane probe, int[] heldOut) {

@@ -20,11 +20,11 @@ interface Start {
      */
     JointFit begin(JointFit trial, int[] heldOut);
 
-    /**
-     * The start for all but the held-out frames, if enough of the geometry is given to need no
-     * trial.
-     */
-    default Optional<JointFit> asGiven(int[] heldOut) {
+    /** A fit that has met a loose tolerance, and its score on the held-out frames. */
+    record Glance(JointFit fit, Score check) {}
+
+    /** Tries to meet the tolerance with the geometry as it is given, and no trial. */
+    default Optional<Glance> glance(int[] heldOut) {
         return Optional.empty();
     }
 

@@ -60,13 +60,16 @@ final class FftPass {
         float[] re = in.re(), im = in.im(), outRe = out.re(), outIm = out.im();
         for (int from = Simd.START, twiddle = 0, to = from;
                 from < Simd.START + inStride;
-                twiddle += 2 * (radix - 1), to += (radix - 1) * outStride) {
-            for (int end = from + outStride; from < end; from += LANES, to += LANES) {
-                switch (radix) {
-                    case 2 -> small.two(re, im, from, outRe, outIm, to, twiddle);
-                    case 3 -> small.three(re, im, from, outRe, outIm, to, twiddle);
-                    case 4 -> small.four(re, im, from, outRe, outIm, to, twiddle);
-                    default -> odd(in, from, out, to, twiddle);
+                from += outStride, twiddle += 2 * (radix - 1), to += radix * outStride) {
+            switch (radix) {
+                case 2 -> small.two(re, im, from, outRe, outIm, to, twiddle);
+                case 3 -> small.three(re, im, from, outRe, outIm, to, twiddle);
+                case 4 -> small.four(re, im, from, outRe, outIm, to, twiddle);
+                case 5 -> small.five(re, im, from, outRe, outIm, to, twiddle);
+                default -> {
+                    for (int i = 0; i < outStride; i += LANES) {
+                        odd(in, from + i, out, to + i, twiddle);
+                    }
                 }
             }
         }

@@ -39,6 +39,18 @@ class ScanTest {
     }
 
     @Test
+    void aQuickLookUnderLedsIsNearTheTruth() {
+        NdArray truth = Specimens.tissue(96, 3);
+        Outcome outcome =
+                Fixtures.run(
+                        "reconstruct",
+                        Specimens.FPM + " defocus=0um response=intensity tolerance=0.1",
+                        Fixtures.simulate(truth, Specimens.FPM + " photons=3000"));
+        assertThat(outcome.report().worst().residual()).isLessThan(0.1);
+        assertThat(Specimens.error(outcome.images().get("result"), truth, 8)).isLessThan(0.15);
+    }
+
+    @Test
     void defocusIsFoundAndTilesLeaveNoSeam() {
         NdArray truth = Specimens.tissue(216, 4);
         Outcome outcome =
