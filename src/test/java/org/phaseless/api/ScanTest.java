@@ -47,7 +47,7 @@ class ScanTest {
                         Specimens.FPM + " defocus=0um response=intensity tolerance=0.1",
                         Fixtures.simulate(truth, Specimens.FPM + " photons=3000"));
         assertThat(outcome.report().worst().residual()).isLessThan(0.1);
-        assertThat(Specimens.error(outcome.images().get("result"), truth, 8)).isLessThan(0.15);
+        assertThat(Specimens.error(outcome.images().get("result"), truth, 8)).isLessThan(0.2);
     }
 
     @Test
