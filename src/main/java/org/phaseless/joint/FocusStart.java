@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,8 +23,6 @@ import org.phaseless.math.Vectors;
  * nearest planes, and with the farther planes joining in turn, each where the fit so far finds it.
  */
 final class FocusStart implements Start {
-    /** Frames are binned while they stay this large. */
-    private static final int SMALLEST = 160;
 
     private static final int STEPS = 15;
 
@@ -38,6 +37,7 @@ final class FocusStart implements Start {
     private final Goal goal;
     private final List<CameraLoss> levels = new ArrayList<>();
     private Model model = new Model(true, false, false);
+    private Optional<String> lamp = Optional.empty();
     private float[] z;
 
     FocusStart(Microscope.Focus focus, CameraLoss camera, Goal goal) {
@@ -62,12 +62,7 @@ final class FocusStart implements Start {
 
     @Override
     public JointFit trial(int[] heldOut) {
-        levels.add(camera);
-        while (levels.getLast().frames().grid().shorterSide() >= 2 * SMALLEST && z.length > 1) {
-            levels.add(
-                    new CameraLoss(
-                            levels.getLast().frames().halved(), camera.unit(), camera.curve()));
-        }
+        levels.addAll(BinnedLevels.of(camera));
         // One or two planes fit with any margin, so only their edges can tell.
         List<Boolean> wrapping =
                 focus.padding() >= 0 || z.length < 3
@@ -82,21 +77,29 @@ final class FocusStart implements Start {
             List<JointFit> fits =
                     Parallel.map(
                             wrapping,
-                            periodic -> first(new Model(periodic, moving, alike), heldOut));
+                            periodic ->
+                                    first(
+                                            new Model(periodic, moving, alike),
+                                            focus.condenser(),
+                                            heldOut));
             for (int i = 0; i < fits.size(); i++) {
                 // More freedom always fits a little better, but leaves the smooth part of the phase
                 // less sure.
-                double miss =
-                        heldOut.length > 0
-                                ? Score.of(fits.get(i), heldOut, fits.get(i).camera()::weights)
-                                        .residual()
-                                : fits.get(i).residual();
+                double miss = miss(fits.get(i), heldOut);
                 if (best == null || miss < (heldOut.length > 0 ? 0.93 : 0.6) * least) {
                     least = miss;
                     best = fits.get(i);
                     model = new Model(wrapping.get(i), moving, alike);
                 }
             }
+        }
+        if (focus.condenser() == 0 && heldOut.length > 0 && !goal.fixed()) {
+            lamp =
+                    LampSearch.doubt(
+                            focus.light().binned(1 << (levels.size() - 1)),
+                            farthest(),
+                            least,
+                            condenser -> miss(first(model, condenser, heldOut), heldOut));
         }
         JointFit fit = Objects.requireNonNull(best);
         if (z.length > 1) {
@@ -106,12 +109,22 @@ final class FocusStart implements Start {
         return fit;
     }
 
+    private static double miss(JointFit fit, int[] heldOut) {
+        return heldOut.length > 0
+                ? Score.of(fit, heldOut, fit.camera()::weights).residual()
+                : fit.residual();
+    }
+
+    private double farthest() {
+        return Quantiles.of(Vectors.moduli(z, new float[z.length])).at(1);
+    }
+
     @Override
     public JointFit begin(JointFit trial, int[] heldOut) {
         JointFit fit = trial;
         for (int level = levels.size() - 2; level >= 0; level--) {
             levels.get(level).setCurve(camera.curve());
-            fit = finer(fit, levels.get(level), 1 << level);
+            fit = BinnedLevels.finer(focus, fit, levels.get(level), 1 << level, goal);
             if (level > 0) {
                 fit.converge(own(fit), 2 * STEPS, 0.02);
             }
@@ -124,8 +137,7 @@ final class FocusStart implements Start {
      * stand for it.
      */
     private int margin(int factor) {
-        double reach =
-                focus.light().reach(Quantiles.of(Vectors.moduli(z, new float[z.length])).at(1));
+        double reach = focus.light().reach(farthest());
         double wanted =
                 focus.padding() > 0
                         ? 2 * focus.padding()
@@ -147,13 +159,13 @@ final class FocusStart implements Start {
                         .toList();
     }
 
-    private JointFit first(Model assumed, int[] heldOut) {
+    private JointFit first(Model assumed, double condenser, int[] heldOut) {
         int factor = 1 << (levels.size() - 1);
         CameraLoss level = new CameraLoss(levels.getLast().frames(), camera.unit(), camera.curve());
         Grid frame = level.frames().grid();
         Grid grid = assumed.periodic ? frame : frame.padded(margin(factor));
         Propagation optics =
-                new Propagation(focus.light().binned(factor), focus.condenser(), frame, grid, z);
+                new Propagation(focus.light().binned(factor), condenser, frame, grid, z);
         for (int axis = 0; axis < focus.drift().length; axis++) {
             float[] drift = focus.drift()[axis];
             optics.drift().get(axis).reset(Vectors.of(z.length, j -> drift[j] / factor));
@@ -209,35 +221,6 @@ final class FocusStart implements Start {
         return fit;
     }
 
-    private JointFit finer(JointFit coarse, CameraLoss level, int factor) {
-        Propagation before = (Propagation) coarse.optics();
-        Grid frame = level.frames().grid();
-        Grid grid =
-                model.periodic
-                        ? frame
-                        : new Grid(2 * before.grid().height(), 2 * before.grid().width());
-        Propagation optics =
-                new Propagation(focus.light().binned(factor), focus.condenser(), frame, grid, z);
-        Vectors.copy(before.distances().values(), optics.distances().values());
-        for (int axis = 0; axis < 2; axis++) {
-            Vectors.add(optics.drift().get(axis).values(), 2, before.drift().get(axis).values());
-            Vectors.add(optics.drift().get(axis).nominal(), 2, before.drift().get(axis).nominal());
-        }
-        level.brightness().reset(coarse.camera().brightness().values());
-        JointFit fit =
-                new JointFit(
-                        optics,
-                        level,
-                        new Specimen(
-                                coarse.specimen().form(),
-                                coarse.specimen()
-                                        .channels()
-                                        .interpolated(grid, y -> y / 2 - 0.25, x -> x / 2 - 0.25)),
-                        factor == 1 ? goal : goal.plain());
-        fit.setFrames(coarse.frames());
-        return fit;
-    }
-
     @Override
     public List<Parameter> essential(JointFit fit) {
         // Binned frames have already fixed the few numbers of the geometry.
@@ -265,6 +248,7 @@ final class FocusStart implements Start {
             z = Vectors.of(z.length, j -> optics.distances().values()[j] + behind);
             optics.distances().reset(z);
         }
+        lamp.ifPresent(findings.doubts()::add);
         findings.keep("distances", z);
         findings.keep(
                 "drift",

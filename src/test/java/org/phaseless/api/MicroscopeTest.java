@@ -153,6 +153,20 @@ class MicroscopeTest {
     }
 
     @Test
+    void aLampTakenForALaserIsDoubted() {
+        Assessment result =
+                solve(
+                                Specimens.FOCUS,
+                                Fixtures.simulate(
+                                        Specimens.tissue(64, 3),
+                                        Specimens.FOCUS + " condenser-na=0.05 photons=20000"))
+                        .report()
+                        .worst();
+        assertThat(result.verdict()).isEqualTo(Verdict.DOUBTFUL);
+        assertThat(result.reason()).contains("'condenser-na', which is roughly 0.05");
+    }
+
+    @Test
     void distancesOfTheWrongSignAreDoubted() {
         Assessment result =
                 solve(
