@@ -39,7 +39,15 @@ public final class Exponential {
         for (int i = from; i < to; i += Simd.LANES) {
             // The last vector overlaps the one before it.
             int at = Math.min(i, x.length - Simd.LANES);
-            FloatVector clamped = fromArray(SPECIES, x, at).mul(factor).max(-LIMIT).min(LIMIT);
+            FloatVector raw = fromArray(SPECIES, x, at).mul(factor);
+            IntVector bits = raw.reinterpretAsInts();
+            FloatVector clamped =
+                    Simd.FUSED
+                            ? raw.max(-LIMIT).min(LIMIT)
+                            : bits.and(Integer.MAX_VALUE)
+                                    .min(Float.floatToRawIntBits(LIMIT))
+                                    .or(bits.and(Integer.MIN_VALUE))
+                                    .reinterpretAsFloats();
             FloatVector rounded = clamped.mul(LOG2_E).add(ROUNDER);
             FloatVector whole = rounded.sub(ROUNDER);
             FloatVector rest = clamped.sub(whole.mul(LN2_HIGH)).sub(whole.mul(LN2_LOW));

@@ -159,12 +159,13 @@ public final class Fft2 {
             float[] strip = part.apply(strips[k]);
             int run = Math.min(LANES, count - k * LANES);
             for (int row = 0, at = column + k * LANES; row < height; row++, at += width) {
-                System.arraycopy(
-                        gather ? plane : strip,
-                        gather ? at : Strip.at(row),
-                        gather ? strip : plane,
-                        gather ? Strip.at(row) : at,
-                        run);
+                float[] in = gather ? plane : strip, out = gather ? strip : plane;
+                int from = gather ? at : Strip.at(row), to = gather ? Strip.at(row) : at;
+                if (run == LANES) {
+                    fromArray(SPECIES, in, from).intoArray(out, to);
+                } else {
+                    System.arraycopy(in, from, out, to, run);
+                }
             }
         }
     }

@@ -33,7 +33,10 @@ public final class Logarithm {
     private static void of(float[] x, float[] out, int from, int to) {
         for (int i = from; i < to; i += LANES) {
             int at = Math.min(i, x.length - LANES);
-            IntVector bits = fromArray(SPECIES, x, at).max(LEAST).reinterpretAsInts();
+            IntVector bits =
+                    fromArray(SPECIES, x, at)
+                            .reinterpretAsInts()
+                            .max(Float.floatToRawIntBits(LEAST));
             IntVector exponent = bits.sub(ROOT_OF_HALF).lanewise(VectorOperators.ASHR, 23);
             FloatVector mantissa =
                     bits.sub(exponent.lanewise(VectorOperators.LSHL, 23)).reinterpretAsFloats();

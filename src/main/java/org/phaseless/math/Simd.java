@@ -29,8 +29,11 @@ public final class Simd {
     /** Whether the processor has 32 vector registers, and not 16. */
     static final boolean MANY_REGISTERS = ARM || LANES >= 16;
 
-    /** Before AVX2, x86 has no fused multiply-add, and Java's stand-in uses BigDecimal. */
-    static final boolean FUSED = ARM || LANES >= 8;
+    /**
+     * Whether vectors have a fused multiply-add and can be compared. On older x86, Java's stand-ins
+     * are a hundred times slower.
+     */
+    public static final boolean FUSED = ARM || LANES >= 8;
 
     private static final VectorShuffle<Float> ACROSS_8 = across(8);
     private static final VectorShuffle<Float> ACROSS_4 = across(4);

@@ -72,24 +72,13 @@ final class Tile {
         int width = matrix.columns() - column;
         float[][] out = width < PANEL ? edge : results;
         int to = width < PANEL ? 0 : column;
-        if (!Simd.FUSED) {
-            unfused(matrix.panels()[panel], matrix.bias(), column, out, to);
-        } else if (VECTORS == 2) {
+        if (VECTORS == 2) {
             twoWide(matrix.panels()[panel], matrix.bias(), column, out, to);
         } else {
             fourWide(matrix.panels()[panel], matrix.bias(), column, out, to);
         }
         for (int row = 0; width < PANEL && row < rows; row++) {
             System.arraycopy(edge[row], 0, results[row], column, width);
-        }
-    }
-
-    private void unfused(float[] weights, float[] bias, int column, float[][] out, int to) {
-        for (int row = 0; row < rows; row++) {
-            System.arraycopy(bias, column, out[row], to, PANEL);
-            for (int i = 0; i < kept; i++) {
-                Vectors.add(out[row], to, values[ROWS * i + row], weights, offsets[i], PANEL);
-            }
         }
     }
 
@@ -108,17 +97,17 @@ final class Tile {
             FloatVector w0 = fromArray(SPECIES, weights, at);
             FloatVector w1 = fromArray(SPECIES, weights, at + LANES);
             FloatVector a = broadcast(SPECIES, values[ROWS * i]);
-            a0 = a.fma(w0, a0);
-            a1 = a.fma(w1, a1);
+            a0 = Simd.FUSED ? a.fma(w0, a0) : a.mul(w0).add(a0);
+            a1 = Simd.FUSED ? a.fma(w1, a1) : a.mul(w1).add(a1);
             FloatVector b = broadcast(SPECIES, values[ROWS * i + 1]);
-            b0 = b.fma(w0, b0);
-            b1 = b.fma(w1, b1);
+            b0 = Simd.FUSED ? b.fma(w0, b0) : b.mul(w0).add(b0);
+            b1 = Simd.FUSED ? b.fma(w1, b1) : b.mul(w1).add(b1);
             FloatVector c = broadcast(SPECIES, values[ROWS * i + 2]);
-            c0 = c.fma(w0, c0);
-            c1 = c.fma(w1, c1);
+            c0 = Simd.FUSED ? c.fma(w0, c0) : c.mul(w0).add(c0);
+            c1 = Simd.FUSED ? c.fma(w1, c1) : c.mul(w1).add(c1);
             FloatVector d = broadcast(SPECIES, values[ROWS * i + 3]);
-            d0 = d.fma(w0, d0);
-            d1 = d.fma(w1, d1);
+            d0 = Simd.FUSED ? d.fma(w0, d0) : d.mul(w0).add(d0);
+            d1 = Simd.FUSED ? d.fma(w1, d1) : d.mul(w1).add(d1);
         }
         a0.intoArray(out[0], to);
         b0.intoArray(out[1], to);

@@ -26,7 +26,7 @@ public sealed interface Activation {
         @Override
         public void apply(float[] x, float[] y) {
             int i = 0;
-            for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
+            for (; Simd.FUSED && i <= x.length - Simd.LANES; i += Simd.LANES) {
                 FloatVector v = fromArray(SPECIES, x, i);
                 v.blend(v.mul(slope), v.lt(0))
                         .blend(ceiling, v.compare(VectorOperators.GT, ceiling))
@@ -40,7 +40,7 @@ public sealed interface Activation {
         @Override
         public void pullBack(float[] x, float[] y, float[] gradient, float[] result) {
             int i = 0;
-            for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
+            for (; Simd.FUSED && i <= x.length - Simd.LANES; i += Simd.LANES) {
                 FloatVector v = fromArray(SPECIES, x, i);
                 FloatVector g = fromArray(SPECIES, gradient, i);
                 g.blend(g.mul(slope), v.compare(VectorOperators.LE, 0))
@@ -74,7 +74,7 @@ public sealed interface Activation {
             float high = low + span;
             float factor = steepness / span;
             int i = 0;
-            for (; i <= x.length - Simd.LANES; i += Simd.LANES) {
+            for (; Simd.FUSED && i <= x.length - Simd.LANES; i += Simd.LANES) {
                 FloatVector v = fromArray(SPECIES, y, i);
                 FloatVector slope = v.sub(low).mul(broadcast(SPECIES, high).sub(v)).mul(factor);
                 slope.blend(0f, slope.lt(FLAT))
