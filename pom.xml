@@ -203,6 +203,25 @@
           <argLine>${jvm.flags} -Djava.awt.headless=true ${jit.flags}</argLine>
           <environmentVariables><TF_CPP_MIN_LOG_LEVEL>2</TF_CPP_MIN_LOG_LEVEL><TF_ENABLE_ONEDNN_OPTS>1</TF_ENABLE_ONEDNN_OPTS></environmentVariables>
         </configuration>
+        <executions>
+          <!-- The kernels again, as older processors and those with 128-bit vectors run them. -->
+          <execution>
+            <id>without-avx</id><goals><goal>test</goal></goals>
+            <configuration>
+              <argLine>${jvm.flags} -Djava.awt.headless=true ${jit.flags} -XX:+IgnoreUnrecognizedVMOptions -XX:UseAVX=0</argLine>
+              <includes><include>**/KernelTest.java</include><include>**/EngineTest.java</include></includes>
+              <reportNameSuffix>without-avx</reportNameSuffix><failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            </configuration>
+          </execution>
+          <execution>
+            <id>narrow-vectors</id><goals><goal>test</goal></goals>
+            <configuration>
+              <argLine>${jvm.flags} -Djava.awt.headless=true ${jit.flags} -XX:+IgnoreUnrecognizedVMOptions -XX:MaxVectorSize=16</argLine>
+              <includes><include>**/KernelTest.java</include><include>**/EngineTest.java</include></includes>
+              <reportNameSuffix>narrow-vectors</reportNameSuffix><failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId><version>3.5.1</version>
