@@ -17,20 +17,26 @@ final class PriorSolver {
 
     private PriorSolver() {}
 
+    static Estimate solve(
+            Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
+        HoldOut.Split split = holdOut.split(image, HELD_OUT);
+        Estimate found = search(effort, problem, holdOut, split, progress);
+        return problem.instrument().mixes()
+                ? found
+                : agreed(found, effort, problem, split, progress.part(0));
+    }
+
     /**
      * Starts from an empty field, and if that predicts badly, from the best fit without a prior
      * too.
      */
-    static Estimate solve(
-            Auto effort, Problem problem, HoldOut holdOut, Measurements image, Progress progress) {
+    private static Estimate search(
+            Auto effort, Problem problem, HoldOut holdOut, HoldOut.Split split, Progress progress) {
         Instrument instrument = problem.instrument();
-        HoldOut.Split split = holdOut.split(image, HELD_OUT);
         float[] flat = new float[instrument.objectLength()];
         Arrays.fill(flat, 0, instrument.pixels(), 1);
         Estimate first = from(flat, effort, problem, split, progress.part(0.5));
-        if (!instrument.mixes()) {
-            return agreed(first, effort, problem, split, progress.part(0));
-        }
+
         for (int pixels = 2, tries = 1;
                 problem.prior().sparse()
                         && tries < effort.restarts()
