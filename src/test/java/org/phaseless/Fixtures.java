@@ -99,6 +99,13 @@ public final class Fixtures {
         return arrays;
     }
 
+    /** The intensities of an object behind a given matrix. */
+    public static NdArray measure(NdArray object, NdArray matrix) {
+        return run("simulate", "instrument=matrix", Map.of("input", object, "matrix", matrix))
+                .images()
+                .get("measurements");
+    }
+
     public static void write(NdArray array, Path file) {
         OutputFiles files = new OutputFiles(false);
         files.addArray(file, array);

@@ -25,6 +25,7 @@ final class DenseMatrix implements Instrument {
     private final RowProducts real;
     private final @Nullable RowProducts imaginary;
     private @Nullable BatchMap packed;
+    private @Nullable Boolean mixes;
 
     DenseMatrix(NdArray matrix, List<Axis> objectAxes, boolean complexObject) {
         this.objectAxes = objectAxes;
@@ -86,12 +87,19 @@ final class DenseMatrix implements Instrument {
         return exposure;
     }
 
+    @Override
+    public synchronized boolean mixes() {
+        if (mixes == null) {
+            mixes = rowsLookRandom();
+        }
+        return mixes;
+    }
+
     /**
      * The products between random rows are Gaussian. Blocks, sparsity, a common mean and a hidden
      * real basis each make them larger or give them heavier tails.
      */
-    @Override
-    public boolean mixes() {
+    private boolean rowsLookRandom() {
         int count = Math.min(rows, SAMPLED_ROWS);
         int[] starts =
                 IntStream.range(0, count)

@@ -23,7 +23,6 @@ import org.phaseless.math.Vectors;
  * nearest planes, and with the farther planes joining in turn, each where the fit so far finds it.
  */
 final class FocusStart implements Start {
-
     private static final int STEPS = 15;
 
     /**

@@ -32,7 +32,6 @@ final class LampSearch {
                 aperture < 0.9 * light.index();
                 aperture *= 2) {
             double next = miss.applyAsDouble(aperture);
-
             if (!(next < least)) {
                 break;
             }

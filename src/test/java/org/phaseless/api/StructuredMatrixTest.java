@@ -53,13 +53,7 @@ class StructuredMatrixTest {
     }
 
     private Outcome solve(NdArray matrix, String options) {
-        NdArray values =
-                Fixtures.run(
-                                "simulate",
-                                "instrument=matrix",
-                                Map.of("input", truth, "matrix", matrix))
-                        .images()
-                        .get("measurements");
+        NdArray values = Fixtures.measure(truth, matrix);
         return Fixtures.run(
                 "reconstruct",
                 "instrument=matrix object=complex " + options,

@@ -166,13 +166,7 @@ record RealBenchmark(Workbench bench) {
             int[] counts = new int[3];
             for (int trial = 0; trial < 10; trial++) {
                 NdArray truth = Fixtures.gaussian(true, trial, modes);
-                NdArray values =
-                        Fixtures.run(
-                                        "simulate",
-                                        "instrument=matrix",
-                                        Map.of("input", truth, "matrix", matrix))
-                                .images()
-                                .get("measurements");
+                NdArray values = Fixtures.measure(truth, matrix);
                 bench.save(
                         "input.npy",
                         NdArray.of(Vectors.of(110, i -> Math.sqrt(values.real()[i])), 110));
