@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.CameraLoss;
 import org.phaseless.instrument.Optics;
+import org.phaseless.instrument.Propagation;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
@@ -112,6 +113,10 @@ final class JointFit {
     /** The relative residual of the fitted frames after the last descent. */
     double residual() {
         return residual;
+    }
+
+    boolean isHologram() {
+        return optics instanceof Propagation && optics.frames() == 1;
     }
 
     boolean isDone() {

@@ -128,7 +128,7 @@ public final class OpticalSolver {
     private Solution solve(int[] held) {
         JointFit fit = firstFit(held);
         goal.watch().accept(0.5);
-        boolean hologram = fit.optics().frames() == 1;
+        boolean hologram = fit.isHologram();
         boolean smoothed = goal.prior().isSmoothing() || (hologram && goal.support().length == 0);
         Holdout holdout = held.length > 0 || smoothed ? Holdout.of(fit, held) : null;
         List<Parameter> free = hologram ? List.of() : refine(fit, smoothed);

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.phaseless.instrument.Propagation;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Vectors;
 import org.phaseless.prior.LearntPrior;
@@ -93,8 +92,8 @@ final class Smoothing {
                         / Math.sqrt(score.count());
 
         // Held-out pixels of a hologram do not show its smoothest phase, where a prior can do harm.
-        boolean hologram = fit.optics() instanceof Propagation && fit.optics().frames() == 1;
-        if (score.deviance() < smooth.deviance() - scatter * (hologram ? 2 : 0.5)) {
+
+        if (score.deviance() < smooth.deviance() - scatter * (fit.isHologram() ? 2 : 0.5)) {
             learnt = candidate;
             findings.fitted().remove("variationOrder");
             return score;
@@ -128,5 +127,6 @@ final class Smoothing {
         } else {
             fit.converge(free, 3 * STEPS, STALL / 4);
         }
+        Background.level(fit);
     }
 }

@@ -109,6 +109,23 @@ class MicroscopeTest {
     }
 
     @Test
+    void aNoisyHologramOfAWideFieldHasALevelBackground() {
+        Outcome outcome =
+                solve(
+                        HOLOGRAM + "100um object=phase",
+                        Fixtures.simulate(Specimens.bead(320, 1), HOLOGRAM + "100um photons=200"));
+        float[] phase =
+                outcome.images().get("result").details().companions().get(Details.PHASE).real();
+        float[] bead = Specimens.beadPhase(320, 1);
+        assertThat(
+                        Quantiles.of(phase, Vectors.of(bead.length, i -> bead[i] < 1e-3 ? 1 : 0))
+                                .spread())
+                .isLessThan(0.05);
+        assertThat(Specimens.beadRatio(outcome.images().get("result"), 1))
+                .isCloseTo(1, within(0.05));
+    }
+
+    @Test
     void aHologramIsFocusedDividedAndMeasuredInNanometres() {
         Map<String, NdArray> arrays =
                 Fixtures.simulate(Specimens.bead(96, 1), HOLOGRAM + "60um photons=20000");

@@ -82,17 +82,27 @@ record Fields(Workbench bench) {
                 Vectors.dot(values, values) / values.length - Math.pow(Vectors.mean(values), 2));
     }
 
-    /** 1000 x 700 pixels, pieced together from such crops. */
-    NdArray large() {
-        List<NdArray> crops = crops(nuclei(), 48);
-        return new NdArray(
-                Axis.ofPicture(700, 1000),
-                Vectors.of(
-                        700_000,
-                        i ->
-                                crops.get((i / 128_000 * 8 + i % 1000 / 125) % crops.size())
-                                        .real()[i / 1000 % 128 * 128 + i % 1000 % 125]),
-                null);
+    /** 1000 x 700 pixels: each of the first two large images, mirrored past its edges. */
+    List<NdArray> large() {
+        return nuclei().stream()
+                .map(Fields::grey)
+                .filter(image -> image.shape()[0] > 500)
+                .limit(2)
+                .map(image ->
+                        new NdArray(
+                                Axis.ofPicture(700, 1000),
+                                new Grid(700, 1000)
+                                        .fill((y, x) ->
+                                                image.real()[
+                                                        mirrored(y, image.shape()[0])
+                                                                        * image.shape()[1]
+                                                                + mirrored(x, image.shape()[1])]),
+                                null))
+                .toList();
+    }
+
+    private static int mirrored(double at, int length) {
+        return (int) Math.min(at, 2 * length - 1 - at);
     }
 
     /** Single nuclei of 32 x 32 pixels, one from each image. */

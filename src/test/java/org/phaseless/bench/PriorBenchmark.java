@@ -43,7 +43,8 @@ record PriorBenchmark(Workbench bench, Fields fields) {
 
     void run() {
         String nuclei = bench.argument("prior", "nuclei");
-        List<NdArray> crops = Fields.crops(fields.nuclei(), 8);
+        // One constant was chosen with the first eight in view.
+        List<NdArray> crops = Fields.crops(fields.nuclei(), 24).subList(8, 24);
         Workbench.header("Images", "Exposure", "Prior", "PSNR, dB", "Seconds each");
         for (int photons : List.of(2, 20, 0)) {
             rows(
@@ -63,7 +64,15 @@ record PriorBenchmark(Workbench bench, Fields fields) {
                     "tv",
                     "blood-cells",
                     nuclei);
-            rows("1000 x 700", List.of(fields.large()), new Exposure(photons, 1), "tv", nuclei);
+            rows(
+                    "1000 x 700",
+                    fields.large(),
+                    new Exposure(photons, 1),
+                    "tv",
+                    "tv prior-weight=0.6",
+                    "tv prior-weight=1.6",
+                    nuclei);
+            rows("1000 x 700", fields.large(), new Exposure(photons, 37), "tv", nuclei);
         }
         Workbench.header("Prior", "m", "Method", "Mean error", "Median", "Seconds each");
         if (bench.wants("nucleus")) {
@@ -152,7 +161,7 @@ record PriorBenchmark(Workbench bench, Fields fields) {
     private void faces() {
         String prior = bench.data("savedmodels/faces-dcgan-tf2.11").toString();
         try (Generator generator = Generator.open(prior, EngineChoice.AUTO, 1)) {
-            int count = 3;
+            int count = 9;
             float[][] faces =
                     new UnitImages(generator, count)
                             .of(generator.drawLatents(count, new SplittableRandom(1000)));
