@@ -303,6 +303,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId><version>3.6.1</version>
         <configuration>
+          <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
           <argLine>${jvm.flags} -Djava.awt.headless=true ${jit.flags}</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>

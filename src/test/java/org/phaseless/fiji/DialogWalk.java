@@ -50,6 +50,8 @@ public final class DialogWalk {
             useTheDialogs(recorder, Path.of(arguments[0]));
             preview(Path.of(arguments[0]));
             interrupt();
+            // The host dies in the middle of a job.
+            startLongJob(() -> Phaseless.run("reconstruct", LONG_JOB));
             Files.writeString(Path.of(arguments[0], "worker.pid"), String.valueOf(worker().pid()));
         } catch (Exception e) {
             e.printStackTrace();
@@ -136,6 +138,8 @@ public final class DialogWalk {
         int windows = WindowManager.getImageCount();
         Thread job =
                 startLongJob(() -> IJ.runMacro("run('" + RECONSTRUCT + "', '" + LONG_JOB + "');"));
+        // A worker that answers nothing stands for any job that is slow to stop.
+        signal("-STOP");
         IJ.getInstance()
                 .keyPressed(
                         new KeyEvent(
@@ -148,21 +152,25 @@ public final class DialogWalk {
         job.join();
         System.out.println(
                 "cancelled without a window: " + (WindowManager.getImageCount() == windows));
+        IJ.runMacro("run('Phaseless Open Sample...', 'sample=cells');");
 
-        job =
-                startLongJob(() -> {
-                    try {
-                        Phaseless.run("reconstruct", LONG_JOB);
-                    } catch (IllegalStateException e) {
-                        System.out.println(e.getMessage());
-                    }
-                });
-        worker().destroyForcibly();
-        job.join();
+        for (String signal : List.of("-SEGV", "-KILL")) {
+            job =
+                    startLongJob(() -> {
+                        try {
+                            Phaseless.run("reconstruct", LONG_JOB);
+                        } catch (IllegalStateException e) {
+                            System.out.println(e.getMessage());
+                        }
+                    });
+            signal(signal);
+            job.join();
+            IJ.runMacro("run('Phaseless Open Sample...', 'sample=cells title=[c" + signal + "]');");
+        }
         IJ.runMacro(
-                "run('Phaseless Open Sample...', 'sample=cells'); run('"
+                "run('"
                         + RECONSTRUCT
-                        + "', 'instrument=coded masks=cells-masks');");
+                        + "', 'input=cells-measurements instrument=coded masks=cells-masks');");
         System.out.println("after the kill: " + IJ.getImage().getProp("phaseless.verdict"));
     }
 
@@ -174,6 +182,10 @@ public final class DialogWalk {
                         .anyMatch(name -> name.startsWith("phaseless")));
         Thread.sleep(500);
         return job;
+    }
+
+    private static void signal(String name) throws Exception {
+        new ProcessBuilder("sh", "-c", "kill " + name + " " + worker().pid()).start().waitFor();
     }
 
     private static ProcessHandle worker() {

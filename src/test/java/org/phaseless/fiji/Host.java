@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.phaseless.Fixtures;
@@ -24,9 +25,13 @@ import org.phaseless.Folders;
  * its class path.
  */
 final class Host {
-    /** A Java for the host other than the build's, such as the Java 21 that Fiji ships. */
-    private static final String JAVA_HOME =
-            System.getProperty("host.java.home", System.getProperty("java.home"));
+    private static final String OWN_JAVA = System.getProperty("java.home");
+
+    /**
+     * The host's Java, such as the Java 21 that Fiji ships. Headless hosts have the build's, so
+     * both are tried.
+     */
+    private static final String FIJIS_JAVA = System.getProperty("host.java.home", OWN_JAVA);
 
     static final Path FOLDER = Path.of("target/host with space").toAbsolutePath();
 
@@ -91,7 +96,7 @@ final class Host {
         Path temporary = Files.createDirectories(folder.resolve("tmp"));
         command.addAll(
                 List.of(
-                        Path.of(JAVA_HOME, "bin/java").toString(),
+                        Path.of(display ? FIJIS_JAVA : OWN_JAVA, "bin/java").toString(),
                         "-Djava.awt.headless=" + !display,
                         "-Dplugins.dir=" + FOLDER,
                         "-Duser.home=" + folder,
@@ -103,9 +108,13 @@ final class Host {
                                 + "/*"));
         command.addAll(List.of(arguments));
         String output = run(command, folder);
-        assertThat(temporary.toFile().list())
-                .as("temporary files")
-                .noneMatch(name -> name.startsWith("phaseless"));
+        // The worker of a host that died tidies up after it.
+        Supplier<String[]> left =
+                () -> temporary.toFile().list((_, name) -> name.startsWith("phaseless"));
+        for (int waited = 0; left.get().length > 0 && waited < 300; waited++) {
+            Thread.sleep(100);
+        }
+        assertThat(left.get()).as("temporary files").isEmpty();
         return output;
     }
 

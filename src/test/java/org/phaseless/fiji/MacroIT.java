@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -35,7 +36,10 @@ class MacroIT {
     }
 
     private String macro(boolean display, String text) throws IOException, InterruptedException {
-        return Host.macro(display, Files.writeString(folder.resolve("test.ijm"), text), folder);
+        return Host.macro(
+                display,
+                Files.writeString(folder.resolve("test.ijm"), text, StandardCharsets.ISO_8859_1),
+                folder);
     }
 
     @Test
@@ -72,15 +76,15 @@ class MacroIT {
                                 true,
                                 """
                                 setBatchMode(true);
-                                run("Phaseless Open Sample...", "sample=cells title=[=my cells]");
-                                masks = "=my cells-masks";
+                                run("Phaseless Open Sample...", "sample=cells title=[=my célls]");
+                                masks = "=my célls-masks";
                                 run("Phaseless Reconstruct...", "instrument=coded masks=&masks");
                                 getDimensions(width, height, channels, slices, frames);
-                                print(getTitle(), width, channels, isOpen("=my cells-measurements-misfit"), isOpen("Results"));
+                                print(getTitle(), width, channels, isOpen("=my célls-measurements-misfit"), isOpen("Results"));
                                 print(Table.getString("title", 0, "Phaseless"), Table.getString("verdict", 0, "Phaseless"));
                                 """))
                 .contains(
-                        "=my cells-measurements-result 128 2 1 0", "'=my cells-measurements good");
+                        "=my célls-measurements-result 128 2 1 0", "'=my célls-measurements good");
     }
 
     @ParameterizedTest
@@ -109,13 +113,13 @@ class MacroIT {
                         Stream.concat(Stream.of(new Axis(Axis.TIME, 2)), stack.axes().stream())
                                 .toList(),
                         List.of(stack.real(), stack.real())),
-                folder.resolve("in put/series.tif"));
+                folder.resolve("in püt/series.tif"));
         assertThat(
                         macro(
                                 true,
                                 """
                                 folder = getArgument() + "/";
-                                run("TIFF Virtual Stack...", "open=[" + folder + "in put/series.tif]");
+                                run("TIFF Virtual Stack...", "open=[" + folder + "in püt/series.tif]");
                                 makeRectangle(30, 20, 40, 50);
                                 optics = "instrument=focus wavelength=532nm distances=0um,5um,-5um,20um,-20um,60um tolerance=0.002";
                                 run("Phaseless Reconstruct...", optics);
@@ -124,7 +128,7 @@ class MacroIT {
                                 selectWindow("series.tif");
                                 makeRectangle(0, 0, 20, 20);
                                 run("Phaseless Reconstruct...", optics + " background_roi=selection overwrite report=[" + folder + "s.json]");
-                                run("Phaseless Batch...", "input=[" + folder + "in put] output=[" + folder + "out] settings=[" + folder + "s.json]");
+                                run("Phaseless Batch...", "input=[" + folder + "in püt] output=[" + folder + "out] settings=[" + folder + "s.json]");
                                 newImage("ramp", "32-bit ramp", 64, 64, 12);
                                 for (i = 0; i < 24; i++) { makeRectangle(i, i, 12, 12); Roi.setPosition(1 + i % 12); roiManager("Add"); }
                                 run("Phaseless Train Prior...", "boxes=roi-manager epochs=2 layers=8 latent=2 size=8x8 output=[" + folder + "prior]");
@@ -240,6 +244,7 @@ class MacroIT {
                         "all fields fit: true",
                         "replayed the same: true",
                         "cancelled without a window: true",
+                        "worker crashed in native code",
                         "worker was killed",
                         "after the kill: good");
         for (String name :
