@@ -12,8 +12,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVPrinter;
@@ -34,6 +36,9 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
     private static final Pattern NUMBER =
             Pattern.compile("(?i)[-+]?((\\d+[.,]?\\d*|[.,]\\d+)(e[-+]?\\d+)?|nan|inf(inity)?)");
 
+    private static final Pattern SPACES = Pattern.compile(" +");
+    private static final Pattern NUMERIC = Pattern.compile("[-+.,\\d\\seE]*\\d[-+.,\\d\\seE]*");
+
     /** A spreadsheet's errors, such as #N/A, begin as comments do. */
     private static final Pattern COMMENT = Pattern.compile("^\\s*#(?!N/A|[A-Z/0]+[!?])\\s*");
 
@@ -52,15 +57,12 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
             throw new IOException("it is not text in UTF-8; save it as CSV in that encoding");
         }
         String last =
-                text.stream()
-                        .filter(line -> line.matches(".*\\d.*") && !COMMENT.matcher(line).find())
-                        .reduce((_, later) -> later)
+                text.reversed().stream()
+                        .filter(line -> line.matches(".*\\d.*") && !isComment(line))
+                        .findFirst()
                         .orElseThrow(() -> new IOException("it has no numbers"));
         Table table = parse(text, delimiter(text, last.strip()));
-        List<String> numbers =
-                table.rows.stream().flatMap(List::stream).filter(Table::isNumber).toList();
-        if (numbers.stream().anyMatch(cell -> cell.contains(","))
-                && numbers.stream().anyMatch(cell -> cell.contains("."))) {
+        if (table.hasNumberWith(",") && table.hasNumberWith(".")) {
             throw new IOException(
                     "it has numbers with commas and with points, so one of them may separate"
                             + " thousands");
@@ -68,21 +70,25 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
         return table;
     }
 
+    private boolean hasNumberWith(String mark) {
+        return rows.stream()
+                .flatMap(List::stream)
+                .anyMatch(cell -> cell.contains(mark) && isNumber(cell));
+    }
+
     private static char delimiter(List<String> text, String last) {
         if (last.contains("\t") || last.contains(";")) {
             return last.contains(";") ? ';' : '\t';
         }
-        List<String> numeric =
-                text.stream()
-                        .map(String::strip)
-                        .filter(line -> line.matches("[-+.,\\d\\seE]*\\d[-+.,\\d\\seE]*"))
-                        .toList();
+        Supplier<Stream<String>> numeric =
+                () -> text.stream().map(String::strip).filter(NUMERIC.asMatchPredicate());
         // One column with decimal commas looks like two, but has rows without any, or a header of
         // one length.
         boolean oneColumn =
-                numeric.stream().allMatch(line -> line.matches("[-+]?\\d+(,\\d+)?"))
-                        && isNumber(last)
-                        && (numeric.stream().anyMatch(line -> !line.contains(","))
+                isNumber(last)
+                        && numeric.get()
+                                .allMatch(Pattern.compile("[-+]?\\d+(,\\d+)?").asMatchPredicate())
+                        && (numeric.get().anyMatch(line -> !line.contains(","))
                                 || text.stream()
                                         .takeWhile(line -> !isNumber(line.strip()))
                                         .filter(line -> !line.isBlank())
@@ -110,10 +116,10 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
             all.add(cells(line, delimiter));
         }
         int width =
-                IntStream.range(0, all.size())
+                IntStream.iterate(all.size() - 1, i -> i >= 0, i -> i - 1)
                         .filter(i -> isData(text.get(i), all.get(i)))
                         .map(i -> all.get(i).size())
-                        .reduce((_, later) -> later)
+                        .findFirst()
                         .orElseThrow(() -> new IOException("it has no row of numbers"));
         for (int i = 0; i < all.size(); i++) {
             List<String> cells = all.get(i);
@@ -135,7 +141,7 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
                 lines.add(i + 1);
             } else if (!cells.isEmpty() && rows.isEmpty()) {
                 above = cells;
-            } else if (!cells.isEmpty() && !COMMENT.matcher(text.get(i)).find()) {
+            } else if (!cells.isEmpty() && !isComment(text.get(i))) {
                 throw new IOException("line " + (i + 1) + " has no numbers");
             }
         }
@@ -147,14 +153,33 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
     }
 
     private static boolean isData(String line, List<String> cells) {
-        return !COMMENT.matcher(line).find() && cells.stream().anyMatch(Table::isNumber);
+        return !isComment(line) && cells.stream().anyMatch(Table::isNumber);
+    }
+
+    private static boolean isComment(String line) {
+        return line.contains("#") && COMMENT.matcher(line).find();
     }
 
     private static List<String> cells(String line, char delimiter) throws IOException {
-        String bare = COMMENT.matcher(line).replaceFirst("");
+        String bare = isComment(line) ? COMMENT.matcher(line).replaceFirst("") : line;
+        String tidy = delimiter == ' ' ? SPACES.matcher(bare.strip()).replaceAll(" ") : bare;
+        // A parser takes ten times as long to set up as a line without quotes takes to split.
+        List<String> cells =
+                new ArrayList<>(
+                        tidy.contains("\"")
+                                ? unquoted(tidy, delimiter)
+                                : List.of(tidy.split(String.valueOf(delimiter), -1)));
+        cells.replaceAll(String::strip);
+        while (!cells.isEmpty() && cells.getLast().isEmpty()) {
+            cells.removeLast();
+        }
+        return cells;
+    }
+
+    private static List<String> unquoted(String line, char delimiter) throws IOException {
         try (CSVParser parser =
                 CSVParser.parse(
-                        delimiter == ' ' ? bare.strip().replaceAll(" +", " ") : bare,
+                        line,
                         CSVFormat.DEFAULT
                                 .builder()
                                 .setDelimiter(delimiter)
@@ -162,13 +187,7 @@ public record Table(List<String> names, List<List<String>> rows, List<Integer> l
                                 .setTrailingData(true)
                                 .setLenientEof(true)
                                 .get())) {
-            List<String> cells =
-                    new ArrayList<>(
-                            parser.stream().flatMap(CSVRecord::stream).map(String::strip).toList());
-            while (!cells.isEmpty() && cells.getLast().isEmpty()) {
-                cells.removeLast();
-            }
-            return cells;
+            return parser.stream().flatMap(CSVRecord::stream).toList();
         }
     }
 
