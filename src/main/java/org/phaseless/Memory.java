@@ -1,24 +1,66 @@
 package org.phaseless;
 
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
 /** The memory that Java may use. */
 public final class Memory {
+    /** An estimate may fall short by this factor, and a heap needs slack. */
+    private static final double MARGIN = 1.5;
+
+    private static final int MEGABYTES =
+            (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() >> 20);
+    private static final Semaphore FREE = new Semaphore(MEGABYTES, true);
+
     private Memory() {}
+
+    private static double megabytes(double values) {
+        return 4 * values / (1 << 20);
+    }
 
     /**
      * Refuses, before it starts, work that needs so many float32 values at once and cannot have
      * them.
      */
     public static void require(String work, double values) {
-        if (4 * values > Runtime.getRuntime().maxMemory()) {
+        if (megabytes(values) > MEGABYTES) {
             throw new BadInputException(
-                    "%s needs at least %,.0f MB, but %s", work, 4 * values / (1 << 20), limit());
+                    "%s needs at least %,.0f MB, but %s", work, megabytes(values), limit());
+        }
+    }
+
+    /**
+     * How many pieces of work, of so many values each, fit comfortably beside those that they
+     * share. At least one.
+     */
+    public static int room(double shared, double each) {
+        return (int) Math.max(1, (MEGABYTES / MARGIN - megabytes(shared)) / megabytes(each));
+    }
+
+    /** Runs work once the other jobs of this process have left room for so many values. */
+    public static <T> T inTurn(double values, Monitor monitor, Supplier<T> work) {
+        int claim = (int) Math.min(MEGABYTES, MARGIN * megabytes(values));
+        try {
+            while (!FREE.tryAcquire(claim, 100, TimeUnit.MILLISECONDS)) {
+                monitor.checkCancelled();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+        try {
+            return work.get();
+        } finally {
+            FREE.release(claim);
         }
     }
 
     /** The end of a sentence on the limit, and on how to raise it. */
     public static String limit() {
         return "Java may use only "
-                + (Runtime.getRuntime().maxMemory() >> 20)
+                + MEGABYTES
                 + " MB; raise that with -Xmx in PHASELESS_JAVA_OPTIONS.";
     }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.Memory;
 import org.phaseless.Monitor;
@@ -34,6 +35,7 @@ final class Reconstruction {
     private final @Nullable Selection selection;
     private final Problem problem;
     private final Recording recording;
+    private final Footprint footprint;
     private final List<Axis> outer;
     private final List<Axis> axes;
     private final Optional<Length> wavelength;
@@ -72,16 +74,20 @@ final class Reconstruction {
                         ? List.of()
                         : recording.outer();
         NdArray.size(Axis.shape(Recording.join(outer, axes)));
-        // Each image has its input, values and marks, and one at least has a solver's arrays too.
-        Memory.require(
-                "This reconstruction",
-                (3.0 * recording.count() + 3) * recording.size()
-                        + (2.0 * recording.count() + 8) * problem.instrument().objectLength());
+        footprint = Footprint.of(problem, recording.count());
+        Memory.require("This reconstruction", footprint.total(1));
         wavelength = job.instrument().wavelength(new Scene(null, false, input, framesAxis, saved));
         job.phase().check(problem, wavelength, axes, selection != null);
     }
 
     Outcome run(Map<String, Object> settings, Monitor monitor, OutputFiles files) {
+        int abreast =
+                Math.min(footprint.abreast(), Math.min(recording.count(), Parallel.threads()));
+        return Memory.inTurn(
+                footprint.total(abreast), monitor, () -> complete(settings, monitor, files));
+    }
+
+    private Outcome complete(Map<String, Object> settings, Monitor monitor, OutputFiles files) {
         List<Finished> finished =
                 solve(
                         job.detection()
@@ -116,10 +122,22 @@ final class Reconstruction {
     private List<Finished> solve(List<Measurements> images, Monitor monitor) {
         List<Measurements> informative =
                 images.stream().filter(Measurements::isInformative).toList();
+        // Where memory is short, the threads share the work of fewer images.
+        int group = footprint.abreast() < Parallel.threads() ? footprint.abreast() : images.size();
+        Progress progress = new Progress(monitor);
         List<Estimate> solved =
-                informative.isEmpty()
-                        ? List.of()
-                        : job.method().solve(problem, informative, new Progress(monitor));
+                informative.stream()
+                        .gather(Gatherers.windowFixed(group))
+                        .flatMap(some ->
+                                job
+                                        .method()
+                                        .solve(
+                                                problem,
+                                                some,
+                                                progress.part(
+                                                        (double) some.size() / informative.size()))
+                                        .stream())
+                        .toList();
         IdentityHashMap<Measurements, Estimate> estimates = new IdentityHashMap<>();
         for (int i = 0; i < solved.size(); i++) {
             estimates.put(informative.get(i), solved.get(i));

@@ -4,7 +4,6 @@ import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.SPECIES;
 
-import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import org.phaseless.math.BlockLoss;
 import org.phaseless.math.Parallel;
@@ -19,33 +18,23 @@ public final class AmplitudeLoss implements BlockLoss {
     private static final float TARGET = (float) Math.sqrt(1 + SMOOTHING);
     private static final int STRETCH = 1024;
 
-    private static final float[] ONES_THEN_ZEROS = new float[2 * Simd.LANES];
-
-    static {
-        Arrays.fill(ONES_THEN_ZEROS, 0, Simd.LANES, 1);
-    }
-
-    private final int size;
-
-    /** Both arrays have a vector of zeros at the end, so that any block can be read whole. */
     private final float[] amplitudes;
 
     private final float[] weights;
 
-    /** Negative amplitudes, which noise gives, count as zero. */
+    /** Keeps both arrays. Negative amplitudes, which noise gives, are set to zero. */
     public AmplitudeLoss(float[] amplitudes, float[] weights) {
-        size = amplitudes.length;
-        this.amplitudes = new float[size + Simd.LANES];
-        for (int i = 0; i < size; i++) {
-            this.amplitudes[i] = Math.max(amplitudes[i], 0);
+        this.amplitudes = amplitudes;
+        this.weights = weights;
+        for (int i = 0; i < amplitudes.length; i++) {
+            amplitudes[i] = (amplitudes[i] + Math.abs(amplitudes[i])) / 2;
         }
-        this.weights = Arrays.copyOf(weights, size + Simd.LANES);
     }
 
     /** The loss at a relative residual of about 1. */
     public double scale() {
         double power = 0;
-        for (int i = 0; i < size; i++) {
+        for (int i = 0; i < amplitudes.length; i++) {
             power += weights[i] * amplitudes[i] * amplitudes[i];
         }
         return power / (2 * (1 + SMOOTHING));
@@ -66,7 +55,8 @@ public final class AmplitudeLoss implements BlockLoss {
 
     private float apply(int first, int from, int to, float[] re, float[] im) {
         FloatVector sum = broadcast(SPECIES, 0);
-        for (int i = from; i < to; i += Simd.LANES) {
+        int i = from;
+        for (; i <= to - Simd.LANES; i += Simd.LANES) {
             FloatVector b = fromArray(SPECIES, amplitudes, first + i);
             FloatVector real = fromArray(SPECIES, re, i), imaginary = fromArray(SPECIES, im, i);
             FloatVector smooth =
@@ -76,19 +66,22 @@ public final class AmplitudeLoss implements BlockLoss {
                             .add(1e-30f)
                             .sqrt();
             FloatVector error = smooth.sub(b.mul(TARGET));
-            // Lanes past the block's end belong to the next block.
-            FloatVector weighted =
-                    error.mul(fromArray(SPECIES, weights, first + i))
-                            .mul(
-                                    fromArray(
-                                            SPECIES,
-                                            ONES_THEN_ZEROS,
-                                            Math.max(0, Simd.LANES - (to - i))));
+            FloatVector weighted = error.mul(fromArray(SPECIES, weights, first + i));
             FloatVector factor = weighted.div(smooth);
             real.mul(factor).intoArray(re, i);
             imaginary.mul(factor).intoArray(im, i);
             sum = sum.add(weighted.mul(error));
         }
-        return Simd.sum(sum);
+        float total = Simd.sum(sum);
+        for (; i < to; i++) {
+            float b = amplitudes[first + i];
+            float smooth =
+                    (float) Math.sqrt(re[i] * re[i] + im[i] * im[i] + b * b * SMOOTHING + 1e-30f);
+            float error = smooth - b * TARGET;
+            re[i] *= error * weights[first + i] / smooth;
+            im[i] *= error * weights[first + i] / smooth;
+            total += error * error * weights[first + i];
+        }
+        return total;
     }
 }

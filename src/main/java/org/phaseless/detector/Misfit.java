@@ -156,7 +156,7 @@ public final class Misfit {
                             * Math.min(1, weights[i] / typical)
                             / (1 + excess * excess * excess * excess);
         }
-        return new AmplitudeLoss(measured, weights);
+        return new AmplitudeLoss(measured.clone(), weights);
     }
 
     /** The response, against intensities that are scaled by the gain. */

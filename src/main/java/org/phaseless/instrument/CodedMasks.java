@@ -92,6 +92,11 @@ final class CodedMasks implements Instrument {
     }
 
     @Override
+    public double storedValues() {
+        return 4.0 * measurements();
+    }
+
+    @Override
     public int blockSize() {
         return pixels;
     }

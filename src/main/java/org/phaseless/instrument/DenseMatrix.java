@@ -58,6 +58,11 @@ final class DenseMatrix implements Instrument {
     }
 
     @Override
+    public double storedValues() {
+        return (imaginary == null ? 1.0 : 2.0) * rows * columns;
+    }
+
+    @Override
     public int blockSize() {
         return Math.max(8, BLOCK_ENTRIES / columns / 8 * 8);
     }

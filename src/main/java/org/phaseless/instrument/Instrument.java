@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
-import org.phaseless.math.Vectors;
 
 /**
  * A linear map from an object x to a field u, of which only |u| is measured. It works block by
@@ -46,7 +45,7 @@ public interface Instrument {
 
     /** The moduli of that field. */
     default float[] amplitudes(float[] x) {
-        return Vectors.moduli(field(x), new float[measurements()]);
+        return new Sweep(this).amplitudes(x);
     }
 
     /** The map on several candidates at once, for one thread. */
@@ -65,6 +64,11 @@ public interface Instrument {
     /** A sentence, if the object looks like the result of a slip that no measurement can show. */
     default Optional<String> suspicion(float[] x) {
         return Optional.empty();
+    }
+
+    /** The floats that its operator takes, copies included. */
+    default double storedValues() {
+        return 0;
     }
 
     default int pixels() {

@@ -85,6 +85,11 @@ public record Modes(Instrument single, int rank) implements Instrument {
     }
 
     @Override
+    public float[] amplitudes(float[] x) {
+        return field(x);
+    }
+
+    @Override
     public float[] field(float[] x) {
         float[] sum = new float[measurements()];
         NdArray modes = NdArray.stack(objectAxes(), List.of(x));

@@ -81,6 +81,11 @@ public final class OpticalInstrument implements Instrument {
     }
 
     @Override
+    public float[] amplitudes(float[] x) {
+        return Vectors.moduli(field(x), new float[measurements()]);
+    }
+
+    @Override
     public Blocks newBlocks() {
         Optics optics = microscope.nominal();
         if (!optics.isCoherent()) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.phaseless.Memory;
 import org.phaseless.detector.CameraCurve;
 import org.phaseless.detector.CameraLoss;
 import org.phaseless.instrument.Optics;
@@ -44,6 +45,11 @@ final class JointFit {
         this.specimen = specimen;
         this.goal = goal;
 
+        // Only now is the margin known, which may be larger than the field.
+        Memory.require(
+                "This reconstruction",
+                5.0 * optics.frames() * optics.frame().size()
+                        + OpticalSolver.values(optics.grid().size()));
         rings = ObjectCoordinates.rings(optics.grid());
         frames = IntStream.range(0, optics.frames()).toArray();
         if (goal.support().length > 0) {

@@ -83,6 +83,11 @@ public final class OpticalSolver {
                 : new OpticalSolver(microscope, frames, curve, goal).solve();
     }
 
+    /** The float32 values that a fit holds for an object of so many pixels, its margin included. */
+    public static double values(double pixels) {
+        return 55 * pixels;
+    }
+
     /** Whether parts of the frames get no light, so that an offset shows. */
     private boolean hasDarkPixels() {
         return microscope instanceof Microscope.Fpm

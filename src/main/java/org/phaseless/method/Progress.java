@@ -26,7 +26,7 @@ public final class Progress {
     }
 
     /** A part of this work, for one thread. */
-    Progress part(double fraction) {
+    public Progress part(double fraction) {
         return new Progress(monitor, total, share * fraction);
     }
 

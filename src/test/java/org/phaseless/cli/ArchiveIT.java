@@ -73,7 +73,8 @@ class ArchiveIT {
         children.forEach(ProcessHandle::destroyForcibly);
     }
 
-    private Process start(String log, List<String> command) throws IOException {
+    private Process start(String log, List<String> command, String... javaOptions)
+            throws IOException {
         ProcessBuilder builder =
                 new ProcessBuilder(command)
                         .directory(home.toFile())
@@ -84,6 +85,8 @@ class ArchiveIT {
                         Map.of(
                                 "SPARK_HOME",
                                 home.resolve("spark").toString(),
+                                "LC_ALL",
+                                "C",
                                 "SPARK_SCALA_VERSION",
                                 "2.13",
                                 "SPARK_LOCAL_IP",
@@ -92,7 +95,8 @@ class ArchiveIT {
                                 System.getProperty("java.home"),
                                 "PHASELESS_JAVA_OPTIONS",
                                 "-Dspark.driver.host=127.0.0.1 -Dspark.driver.bindAddress=127.0.0.1"
-                                        + " -Dspark.executor.memory=1g"));
+                                        + " -Dspark.executor.memory=1g "
+                                        + String.join(" ", javaOptions)));
         started.add(builder.start());
         return started.getLast();
     }
@@ -217,6 +221,20 @@ class ArchiveIT {
                 .as(Files.readString(home.resolve("spread.log")))
                 .isTrue();
         assertAsUndisturbed("spread");
+    }
+
+    @Test
+    void aJobThatCannotFitIsRefusedWithWhatItNeeds() throws IOException, InterruptedException {
+        Fixtures.write(Fixtures.gaussian(false, 0, 3, 1024, 1024), home.resolve("lárge.npy"));
+        String command =
+                "/phaseless/bin/phaseless reconstruct --input lárge.npy --instrument focus"
+                        + " --wavelength 532nm --pixel-size 1um --distances 0um,5um,9um --output"
+                        + " large.tif";
+        assertThat(start("large", List.of((home + command).split(" ")), "-Xmx250m").waitFor())
+                .isEqualTo(2);
+        assertThat(home.resolve("large.log"))
+                .content()
+                .containsPattern("needs at least \\d+ MB, but Java may use only 2\\d\\d MB");
     }
 
     @Test
