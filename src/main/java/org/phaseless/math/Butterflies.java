@@ -6,25 +6,26 @@ import static org.phaseless.math.Simd.SPECIES;
 import jdk.incubator.vector.FloatVector;
 
 /**
- * The small radices of {@link FftPass}, a run at a time, with the twiddle factors applied in
- * registers.
+ * The butterflies of one {@link FftPass}, and the kernels of its small radices, which apply the
+ * twiddle factors in registers. Tables make each kernel one flat loop; nested ones, often of a
+ * single turn, are a sixth slower.
  *
  * @param inStride floats from one input of a butterfly to the next
- * @param outStride the same for its outputs, which is also the length of a run
- * @param twiddles the factors of outputs 1 to radix - 1 for each run, real and imaginary parts in
- *     turn
+ * @param outStride the same for its outputs
+ * @param twiddles the factors of outputs 1 to radix - 1, real and imaginary parts in turn
+ * @param starts where each butterfly's first output goes
+ * @param factors where its twiddle factors start
  */
-record Butterflies(int inStride, int outStride, float[] twiddles) {
+record Butterflies(int inStride, int outStride, float[] twiddles, int[] starts, int[] factors) {
     private static final float SINE = (float) Math.sqrt(0.75);
     private static final float COS_1 = (float) Math.cos(0.4 * Math.PI);
     private static final float COS_2 = (float) Math.cos(0.8 * Math.PI);
     private static final float SIN_1 = (float) Math.sin(0.4 * Math.PI);
     private static final float SIN_2 = (float) Math.sin(0.8 * Math.PI);
 
-    void two(float[] re, float[] im, int first, float[] outRe, float[] outIm, int start, int at) {
-        for (int from = first, to = start;
-                from < first + outStride;
-                from += Simd.LANES, to += Simd.LANES) {
+    void two(float[] re, float[] im, float[] outRe, float[] outIm) {
+        for (int i = 0; i < starts.length; i++) {
+            int from = Simd.START + i * Simd.LANES, to = starts[i], at = factors[i];
             FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
             FloatVector br = fromArray(SPECIES, re, from + inStride),
                     bi = fromArray(SPECIES, im, from + inStride);
@@ -36,10 +37,9 @@ record Butterflies(int inStride, int outStride, float[] twiddles) {
         }
     }
 
-    void three(float[] re, float[] im, int first, float[] outRe, float[] outIm, int start, int at) {
-        for (int from = first, to = start;
-                from < first + outStride;
-                from += Simd.LANES, to += Simd.LANES) {
+    void three(float[] re, float[] im, float[] outRe, float[] outIm) {
+        for (int i = 0; i < starts.length; i++) {
+            int from = Simd.START + i * Simd.LANES, to = starts[i], at = factors[i];
             FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
             FloatVector br = fromArray(SPECIES, re, from + inStride),
                     bi = fromArray(SPECIES, im, from + inStride);
@@ -64,10 +64,9 @@ record Butterflies(int inStride, int outStride, float[] twiddles) {
         }
     }
 
-    void four(float[] re, float[] im, int first, float[] outRe, float[] outIm, int start, int at) {
-        for (int from = first, to = start;
-                from < first + outStride;
-                from += Simd.LANES, to += Simd.LANES) {
+    void four(float[] re, float[] im, float[] outRe, float[] outIm) {
+        for (int i = 0; i < starts.length; i++) {
+            int from = Simd.START + i * Simd.LANES, to = starts[i], at = factors[i];
             FloatVector ar = fromArray(SPECIES, re, from), ai = fromArray(SPECIES, im, from);
             FloatVector br = fromArray(SPECIES, re, from + inStride),
                     bi = fromArray(SPECIES, im, from + inStride);
@@ -99,10 +98,9 @@ record Butterflies(int inStride, int outStride, float[] twiddles) {
         }
     }
 
-    void five(float[] re, float[] im, int first, float[] outRe, float[] outIm, int start, int at) {
-        for (int from = first, to = start;
-                from < first + outStride;
-                from += Simd.LANES, to += Simd.LANES) {
+    void five(float[] re, float[] im, float[] outRe, float[] outIm) {
+        for (int i = 0; i < starts.length; i++) {
+            int from = Simd.START + i * Simd.LANES, to = starts[i], at = factors[i];
             FloatVector br = fromArray(SPECIES, re, from + inStride),
                     bi = fromArray(SPECIES, im, from + inStride);
             FloatVector er = fromArray(SPECIES, re, from + 4 * inStride),

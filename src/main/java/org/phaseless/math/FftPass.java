@@ -13,20 +13,13 @@ import jdk.incubator.vector.FloatVector;
  */
 final class FftPass {
     private final int radix;
+    private final Butterflies butterflies;
 
-    /** Floats from one input of a butterfly to the next. */
-    private final int inStride;
-
-    /** Floats from one output of a butterfly to the next. */
-    private final int outStride;
-
-    /** The factors of outputs 1 to radix - 1 for each run, real and imaginary parts in turn. */
-    private final float[] twiddles;
-
-    /** The radix's own roots of unity. */
-    private final float[] roots;
-
-    private final Butterflies small;
+    /**
+     * For a large radix and each output k up to the middle: its roots of unity, to the powers k j
+     * for j from 1 up to there.
+     */
+    private final float[][] roots;
 
     /**
      * A run of butterflies shares its twiddle factors. This is the pass that follows those whose
@@ -34,20 +27,24 @@ final class FftPass {
      */
     FftPass(int length, int radix, int run) {
         this.radix = radix;
-
-        inStride = length / radix * LANES;
-        outStride = run * LANES;
-        int runs = length / radix / run;
-        twiddles = new float[2 * (radix - 1) * runs];
-        for (int p = 0; p < runs; p++) {
+        int count = length / radix;
+        float[] twiddles = new float[2 * (radix - 1) * count / run];
+        for (int p = 0; p < count / run; p++) {
             for (int k = 1; k < radix; k++) {
-                setRoot(twiddles, p * (radix - 1) + k - 1, (double) p * k / (runs * radix));
+                setRoot(twiddles, p * (radix - 1) + k - 1, (double) p * k * run / length);
             }
         }
-        small = new Butterflies(inStride, outStride, twiddles);
-        roots = new float[2 * radix];
-        for (int k = 0; k < radix; k++) {
-            setRoot(roots, k, (double) k / radix);
+        int[] starts = new int[count], factors = new int[count];
+        for (int i = 0; i < count; i++) {
+            starts[i] = Strip.at(i / run * run * radix + i % run);
+            factors[i] = i / run * 2 * (radix - 1);
+        }
+        butterflies = new Butterflies(count * LANES, run * LANES, twiddles, starts, factors);
+        roots = new float[radix / 2 + 1][radix - 1];
+        for (int k = 0; 2 * k < radix; k++) {
+            for (int j = 1; 2 * j < radix; j++) {
+                setRoot(roots[k], j - 1, (double) k * j / radix);
+            }
         }
     }
 
@@ -57,61 +54,65 @@ final class FftPass {
     }
 
     void apply(Strip in, Strip out) {
-        float[] re = in.re(), im = in.im(), outRe = out.re(), outIm = out.im();
-        for (int from = Simd.START, twiddle = 0, to = from;
-                from < Simd.START + inStride;
-                from += outStride, twiddle += 2 * (radix - 1), to += radix * outStride) {
-            switch (radix) {
-                case 2 -> small.two(re, im, from, outRe, outIm, to, twiddle);
-                case 3 -> small.three(re, im, from, outRe, outIm, to, twiddle);
-                case 4 -> small.four(re, im, from, outRe, outIm, to, twiddle);
-                case 5 -> small.five(re, im, from, outRe, outIm, to, twiddle);
-                default -> {
-                    for (int i = 0; i < outStride; i += LANES) {
-                        odd(in, from + i, out, to + i, twiddle);
-                    }
-                }
+        switch (radix) {
+            case 2 -> butterflies.two(in.re(), in.im(), out.re(), out.im());
+            case 3 -> butterflies.three(in.re(), in.im(), out.re(), out.im());
+            case 4 -> butterflies.four(in.re(), in.im(), out.re(), out.im());
+            case 5 -> butterflies.five(in.re(), in.im(), out.re(), out.im());
+            default -> odd(in, out);
+        }
+    }
+
+    /**
+     * Any odd radix. A butterfly's inputs are first brought together, so that its sums run over one
+     * short array.
+     */
+    private void odd(Strip in, Strip out) {
+        float[] folded = new float[2 * radix * LANES];
+        for (int i = 0; i < butterflies.starts().length; i++) {
+            int to = butterflies.starts()[i], twiddle = butterflies.factors()[i];
+            fold(in.re(), Strip.at(i), folded, 0);
+            fold(in.im(), Strip.at(i), folded, LANES);
+            for (int k = 0; 2 * k < radix; k++) {
+                oddPair(folded, roots[k], out, to, k);
+            }
+            for (int k = 1; twiddle > 0 && k < radix; k++) {
+                out.rotate(
+                        to + k * butterflies.outStride(),
+                        butterflies.twiddles(),
+                        twiddle + 2 * (k - 1));
             }
         }
     }
 
-    /** Any odd radix, whose inputs j and radix - j first become their sum and difference. */
-    private void odd(Strip in, int from, Strip out, int to, int twiddle) {
-        for (int near = from + inStride, far = from + (radix - 1) * inStride;
-                near < far;
-                near += inStride, far -= inStride) {
-            sumAndDifference(in.re(), near, far);
-            sumAndDifference(in.im(), near, far);
+    /**
+     * Writes every other vector: the first input, and then the sum and the difference of inputs j
+     * and radix - j.
+     */
+    private void fold(float[] in, int from, float[] folded, int to) {
+        fromArray(SPECIES, in, from).intoArray(folded, to);
+        for (int j = 1; 2 * j < radix; j++) {
+            FloatVector a = fromArray(SPECIES, in, from + j * butterflies.inStride());
+            FloatVector b = fromArray(SPECIES, in, from + (radix - j) * butterflies.inStride());
+            a.add(b).intoArray(folded, to + (4 * j - 2) * LANES);
+            a.sub(b).intoArray(folded, to + 4 * j * LANES);
         }
-        for (int k = 0; 2 * k < radix; k++) {
-            oddPair(in, from, out, to, k);
-        }
-        for (int k = 1; twiddle > 0 && k < radix; k++) {
-            out.rotate(to + k * outStride, twiddles, twiddle + 2 * (k - 1));
-        }
-    }
-
-    private static void sumAndDifference(float[] in, int first, int second) {
-        FloatVector a = fromArray(SPECIES, in, first), b = fromArray(SPECIES, in, second);
-        a.add(b).intoArray(in, first);
-        a.sub(b).intoArray(in, second);
     }
 
     /** Outputs k and radix - k, which share their cosine and sine sums. */
-    private void oddPair(Strip in, int from, Strip out, int to, int k) {
-        FloatVector cr = fromArray(SPECIES, in.re(), from), ci = fromArray(SPECIES, in.im(), from);
+    private void oddPair(float[] folded, float[] powers, Strip out, int to, int k) {
+        FloatVector cr = fromArray(SPECIES, folded, 0), ci = fromArray(SPECIES, folded, LANES);
         FloatVector sr = broadcast(SPECIES, 0), si = sr;
-        for (int j = 1, root = k; 2 * j < radix; j++, root += root + k < radix ? k : k - radix) {
-            int near = from + j * inStride;
-            int far = from + (radix - j) * inStride;
-            cr = fromArray(SPECIES, in.re(), near).mul(roots[2 * root]).add(cr);
-            ci = fromArray(SPECIES, in.im(), near).mul(roots[2 * root]).add(ci);
-            sr = fromArray(SPECIES, in.re(), far).mul(roots[2 * root + 1]).add(sr);
-            si = fromArray(SPECIES, in.im(), far).mul(roots[2 * root + 1]).add(si);
+        for (int j = 0; j < powers.length - 1; j += 2) {
+            cr = fromArray(SPECIES, folded, (2 * j + 2) * LANES).mul(powers[j]).add(cr);
+            ci = fromArray(SPECIES, folded, (2 * j + 3) * LANES).mul(powers[j]).add(ci);
+            sr = fromArray(SPECIES, folded, (2 * j + 4) * LANES).mul(powers[j + 1]).add(sr);
+            si = fromArray(SPECIES, folded, (2 * j + 5) * LANES).mul(powers[j + 1]).add(si);
         }
-        int mirror = to + (k == 0 ? 0 : radix - k) * outStride;
-        cr.sub(si).intoArray(out.re(), to + k * outStride);
-        ci.add(sr).intoArray(out.im(), to + k * outStride);
+        int own = to + k * butterflies.outStride(),
+                mirror = to + (k == 0 ? 0 : radix - k) * butterflies.outStride();
+        cr.sub(si).intoArray(out.re(), own);
+        ci.add(sr).intoArray(out.im(), own);
         cr.add(si).intoArray(out.re(), mirror);
         ci.sub(sr).intoArray(out.im(), mirror);
     }

@@ -16,8 +16,8 @@ final class Kaczmarz {
     /** A relative residual that no unrelated object reaches. */
     static final double LOCKED = 0.25;
 
-    /** Longer steps shake a start out of shallow minima. */
-    private static final double SHAKE = 1.2;
+    /** Longer steps shake a start out of shallow minima, and converge faster in the end. */
+    private static final double OVERSHOOT = 1.2;
 
     /** A pass that leaves more than this share of the residual has met the noise. */
     private static final double STALL = 0.75;
@@ -61,7 +61,7 @@ final class Kaczmarz {
             double total = 0;
             for (int group = 0; group < sweep.groups(); group++) {
                 watch.accept(residual);
-                double value = step(group, loss, residual < LOCKED ? 1 : SHAKE);
+                double value = step(group, loss, OVERSHOOT);
                 total += value;
                 if (residual < 30 * tolerance
                         && value * sweep.groups() < tolerance * tolerance * scale) {
