@@ -152,9 +152,21 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
         return visit(x, chosen, gradient, atCamera(loss, gradient != null));
     }
 
-    /** Adds some frames' gradients to the sums, and returns their loss. */
-    final double accumulate(int[] chosen, FrameLoss loss) {
-        return visit(chosen, true, atCamera(loss, true));
+    /**
+     * Takes some frames to the camera and back, shows each path to a reader on the thread that has
+     * it, with its place among those frames, and returns their loss. It commits nothing.
+     */
+    final double roundTrips(int[] chosen, FrameLoss loss, ObjIntConsumer<Path> reader) {
+        FieldLoss atCamera = atCamera(loss, true);
+        double[] values = new double[chosen.length];
+        lanes.run(
+                chosen.length,
+                (lane, i) -> {
+                    values[i] = atCamera.apply(chosen[i], lane.path.forward(chosen[i]), lane);
+                    lane.path.backward(chosen[i]);
+                    reader.accept(lane.path, i);
+                });
+        return Arrays.stream(values).sum();
     }
 
     private FieldLoss atCamera(FrameLoss loss, boolean back) {
@@ -215,14 +227,7 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
 
     private double visit(Plane x, int[] chosen, @Nullable Plane gradient, FieldLoss loss) {
         begin(x);
-        double value = visit(chosen, gradient != null, loss);
-        if (gradient != null) {
-            end(gradient);
-        }
-        return value;
-    }
-
-    private double visit(int[] chosen, boolean back, FieldLoss loss) {
+        boolean back = gradient != null;
         double[] values = new double[chosen.length];
         lanes.run(
                 chosen.length,
@@ -237,6 +242,9 @@ public abstract sealed class Optics permits Propagation, Scan, FarField, WholeIn
                         lane.path.commit(chosen[i]);
                     }
                 });
+        if (gradient != null) {
+            end(gradient);
+        }
         return Arrays.stream(values).sum();
     }
 }

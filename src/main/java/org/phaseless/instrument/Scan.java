@@ -1,5 +1,6 @@
 package org.phaseless.instrument;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -17,10 +18,6 @@ import org.phaseless.math.Vectors;
  * the rest, by Fourier interpolation.
  */
 public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
-    private static final int BATCH = 6;
-
-    /** The share of the largest curvature that is added to all, so that dim pixels do not leap. */
-    private static final double DAMPING = 0.1;
 
     private final Grid size;
     private final Parameter rows;
@@ -125,81 +122,31 @@ public abstract sealed class Scan extends Optics permits ProbeScan, LedScan {
     }
 
     /**
-     * One pass of stochastic gradient descent on the array and the window, which are then the
-     * result, a few frames at a time. Each pixel's step is divided by its curvature in that batch.
-     * Returns the loss that the batches met.
+     * One pass of {@link BatchStep}s, with the positions at whole pixels. Returns the loss that the
+     * batches met.
      */
     final double descend(
             Plane x, int[] order, FrameLoss loss, double rate, BiConsumer<Plane, Plane> result) {
         begin(x);
         windowMoves = true;
-        float[] cover = new float[grid().size()];
+        BatchStep step = new BatchStep(array, window, anchors, rate / size.size());
         double total = 0;
-        for (int first = 0; first < order.length; first += BATCH) {
-            int[] batch = Arrays.copyOfRange(order, first, Math.min(order.length, first + BATCH));
-            total += accumulate(batch, loss);
-            float[] seen = stepArray(batch, cover, rate / size.size());
-            windowSum.add(1.0 / size.size(), spectrumSum.backward());
-            window.add(-rate / size.size(), windowSum.weigh(damped(seen, DAMPING * largest(seen))));
-            windowSpectrum.set(window).forward().scale(1.0 / size.size());
-            List.of(windowSum, spectrumSum).forEach(sum -> sum.fill(0));
+        for (int first = 0; first < order.length; first += BatchStep.FRAMES) {
+            int[] batch =
+                    Arrays.copyOfRange(
+                            order, first, Math.min(order.length, first + BatchStep.FRAMES));
+            step.begin(batch);
+            total +=
+                    roundTrips(
+                            batch,
+                            loss,
+                            (path, i) ->
+                                    step.take(
+                                            i, ((PatchPath) path).field, ((PatchPath) path).patch));
+            step.finish();
         }
         result.accept(array, window);
         return total;
-    }
-
-    /** Leaves the cover and the sum at zero, and returns the patches' total intensity. */
-    private float[] stepArray(int[] batch, float[] cover, double rate) {
-        float[] light = window.intensity(),
-                seen = new float[size.size()],
-                part = new float[size.size()];
-        double damping = Math.sqrt(DAMPING) * largest(light);
-        Plane patch = new Plane(size);
-        for (int j : batch) {
-            grid().paste(cover, anchors[0][j], anchors[1][j], size, light);
-            Vectors.add(
-                    seen, 1, patch.cutFrom(array, anchors[0][j], anchors[1][j]).intensity(part));
-        }
-        for (int j : batch) {
-            arraySum.paste(
-                    patch.cutFrom(arraySum, anchors[0][j], anchors[1][j]).scale(-1),
-                    anchors[0][j],
-                    anchors[1][j]);
-            array.paste(
-                    patch.weigh(
-                                    damped(
-                                            grid().cut(
-                                                            cover,
-                                                            anchors[0][j],
-                                                            anchors[1][j],
-                                                            size,
-                                                            part),
-                                            damping))
-                            .scale(rate),
-                    anchors[0][j],
-                    anchors[1][j]);
-        }
-        Vectors.scale(light, -1);
-        Arrays.stream(batch)
-                .forEach(j -> grid().paste(cover, anchors[0][j], anchors[1][j], size, light));
-        return seen;
-    }
-
-    private static double largest(float[] values) {
-        float largest = 1e-30f;
-        for (float value : values) {
-            largest = Math.max(largest, value);
-        }
-        return largest;
-    }
-
-    /** Inverts curvatures in place. */
-    private static float[] damped(float[] curvatures, double damping) {
-        float least = (float) damping;
-        for (int i = 0; i < curvatures.length; i++) {
-            curvatures[i] = 1 / (curvatures[i] + least);
-        }
-        return curvatures;
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.phaseless.math.Vectors;
  * far fewer passes than L-BFGS does.
  */
 final class Batches {
-    private static final double COOLING = 0.8;
+    private static final double COOLING = 0.65;
 
     /** They end once a pass leaves more than this share of the residual. */
     private static final double STALL = 0.995;
@@ -19,7 +19,7 @@ final class Batches {
     private final JointFit fit;
     private final ProbeScan scan;
     private final Plane x;
-    private double rate = 1;
+    private double rate = 2.2;
 
     /** Rounds the positions. */
     Batches(JointFit fit) {
@@ -44,8 +44,12 @@ final class Batches {
         double last = Double.POSITIVE_INFINITY;
         for (int pass = 0; pass < passes; pass++) {
             double residual = pass(fit.frames());
-            if (residual <= fit.goal().tolerance() || (pass > 3 && !(residual < STALL * last))) {
-                return residual <= fit.goal().tolerance();
+            // Frames were met on the way, so the end of the pass is about half a pass further.
+            boolean reached =
+                    residual - (pass > 1 ? Math.max(0, last - residual) / 2 : 0)
+                            <= fit.goal().tolerance();
+            if (reached || (pass > 3 && !(residual < STALL * last))) {
+                return reached;
             }
             last = residual;
             rate *= COOLING;

@@ -56,6 +56,17 @@ public final class InOrder<S> {
         }
     }
 
+    /** Calls work that has nothing to commit, so need not wait. */
+    public void run(int count, ObjIntConsumer<S> work) {
+        Parallel.forEach(
+                count,
+                i -> {
+                    S scratch = Objects.requireNonNullElseGet(idle.poll(), factory);
+                    Parallel.alone(() -> work.accept(scratch, i));
+                    idle.add(scratch);
+                });
+    }
+
     private static void awaitTurn(AtomicInteger committed, int index) {
         for (long spin = 0; committed.get() < index; spin++) {
             if (spin < SPINS) {
