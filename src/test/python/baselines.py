@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 
 import numpy as np
 
@@ -26,12 +27,17 @@ def products(rows: str, columns: str) -> Work:
     return lambda: (matrix @ matrix[0]) @ matrix
 
 
-def tensorflow(batch: str) -> Work:
-    """A DCGAN from 100 numbers to 64 x 64 x 3, which is also saved."""
+def threaded_tensorflow() -> ModuleType:
     import tensorflow as tf
 
     tf.config.threading.set_intra_op_parallelism_threads(THREADS)
     tf.config.threading.set_inter_op_parallelism_threads(1)
+    return tf
+
+
+def tensorflow(batch: str) -> Work:
+    """A DCGAN from 100 numbers to 64 x 64 x 3, which is also saved."""
+    tf = threaded_tensorflow()
     layers = tf.keras.layers
     model = tf.keras.Sequential(
         [tf.keras.Input((100,)), layers.Dense(4 * 4 * 512, "relu"), layers.Reshape((4, 4, 512))]
@@ -59,6 +65,25 @@ def torch(batch: str) -> Work:
     model = nn.Sequential(*layers, nn.Tanh()).requires_grad_(False)
     z = torch.randn(int(batch), 100, requires_grad=True)
     return lambda: torch.autograd.grad(model(z).square().sum(), z)
+
+
+def train() -> Work:
+    """An epoch of 9,000 images, in batches of 100, for a 784-500-500-20 variational autoencoder."""
+    tf = threaded_tensorflow()
+    dense = tf.keras.layers.Dense
+    encoder = tf.keras.Sequential([tf.keras.Input((784,)), dense(500, "relu"), dense(500, "relu"), dense(40)])
+    decoder = tf.keras.Sequential([tf.keras.Input((20,)), dense(500, "relu"), dense(500, "relu"), dense(784)])
+    weights, adam = encoder.trainable_variables + decoder.trainable_variables, tf.keras.optimizers.Adam()
+    images = RANDOM.random((9000 // 100, 100, 784), dtype=np.float32)
+
+    @tf.function
+    def step(x: tf.Tensor) -> None:
+        mean, log = tf.split(encoder(x), 2, 1)
+        logits = decoder(mean + tf.exp(log / 2) * tf.random.normal(mean.shape))
+        loss = tf.reduce_sum(tf.nn.sigmoid_cross_entropy_with_logits(x, logits))
+        adam.apply(tf.gradients(loss + tf.reduce_sum(mean**2 + tf.exp(log) - log) / 2, weights), weights)
+
+    return lambda: [step(batch) for batch in images]
 
 
 def complete() -> Work:

@@ -54,7 +54,7 @@ public record Detection(
                         : Arrays.copyOfRange(shape, shape.length - 2, shape.length);
         float[] level =
                 dark == null
-                        ? new float[NdArray.size(frame)]
+                        ? new float[background == null ? 0 : NdArray.size(frame)]
                         : mean("dark", cut.apply(dark), frame);
         float[] factor =
                 background == null

@@ -21,7 +21,11 @@ public final class Misfit {
 
     private final Measurements measurements;
     private final float[] model;
+
+    /** Times {@link #perGain}, they are at the candidate's scale. */
     private final float[] measured;
+
+    private final float perGain;
     private final Likelihood likelihood;
     private final double gain;
     private final double size;
@@ -47,8 +51,8 @@ public final class Misfit {
         Vectors.moduli(standard, standard);
         // The mean serves where most values are equal, as in counts of very few photons.
         scatter = Math.max(upperQuartile(standard), Vectors.mean(standard));
-        measured = measurements.knownResponse() ? measurements.values().clone() : invert();
-        Vectors.scale(measured, gain > 0 ? 1 / gain : 0);
+        measured = measurements.knownResponse() ? measurements.values() : invert();
+        perGain = gain > 0 ? (float) (1 / gain) : 0;
     }
 
     /** One Newton step from the model's amplitude, and a short one where the curve is flat. */
@@ -81,7 +85,7 @@ public final class Misfit {
     public void differences(float[] differences) {
         for (int i = 0; i < differences.length; i++) {
             if (measurements.used()[i] != 0) {
-                differences[i] = (float) (gain * (model[i] - measured[i]));
+                differences[i] = (float) (gain * (model[i] - perGain * measured[i]));
             }
         }
     }
@@ -91,7 +95,7 @@ public final class Misfit {
         double misfit = 0;
         double power = Double.MIN_NORMAL;
         for (int i = 0; i < model.length; i++) {
-            double amplitude = marked[i] * Math.max(measured[i], 0);
+            double amplitude = marked[i] * Math.max(perGain * measured[i], 0);
             misfit += (marked[i] * model[i] - amplitude) * (marked[i] * model[i] - amplitude);
             power += amplitude * amplitude;
         }
@@ -106,7 +110,7 @@ public final class Misfit {
     public double miss(float[] marked) {
         int[] sample = Quantiles.sample(model.length, SAMPLE, i -> marked[i] != 0);
         float[] misses = Vectors.select(model, sample);
-        Vectors.add(misses, -1, Vectors.select(measured, sample));
+        Vectors.add(misses, -perGain, Vectors.select(measured, sample));
         double miss = upperQuartile(misses) / QUARTILE / size;
         return Double.isFinite(miss) ? Math.max(miss, unexplained(sample)) : Float.MAX_VALUE;
     }
@@ -150,13 +154,15 @@ public final class Misfit {
         float typical = (float) Quantiles.of(weights, measurements.used()).at(0.5) + 1e-30f;
         float tolerance = (float) (4 * size * Math.max(FLOOR, miss(measurements.used())));
         for (int i = 0; i < weights.length; i++) {
-            float excess = Math.min(1e3f, Math.abs(model[i] - measured[i]) / tolerance);
+            float excess = Math.min(1e3f, Math.abs(model[i] - perGain * measured[i]) / tolerance);
             weights[i] =
                     measurements.used()[i]
                             * Math.min(1, weights[i] / typical)
                             / (1 + excess * excess * excess * excess);
         }
-        return new AmplitudeLoss(measured.clone(), weights);
+        float[] amplitudes = measured.clone();
+        Vectors.scale(amplitudes, perGain);
+        return new AmplitudeLoss(amplitudes, weights);
     }
 
     /** The response, against intensities that are scaled by the gain. */

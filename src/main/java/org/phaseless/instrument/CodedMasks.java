@@ -38,7 +38,8 @@ final class CodedMasks implements Instrument {
         Parallel.forEach(
                 masks.length,
                 l -> {
-                    masks[l] = Arrays.copyOf(given.vector(l, pixels), 2 * pixels);
+                    float[] mask = given.vector(l, pixels);
+                    masks[l] = given.isComplex() ? mask : Arrays.copyOf(mask, 2 * pixels);
                     for (int row = 0; row < height; row++) {
                         rotateRow(masks[l], row * width, down[row], across);
                     }
@@ -110,12 +111,7 @@ final class CodedMasks implements Instrument {
     public float[] exposure(float[] weights) {
         float[] exposure = new float[pixels];
         for (int l = 0; l < masks.length; l++) {
-            float total =
-                    (float)
-                            (pixels
-                                    * Vectors.mean(
-                                            Arrays.copyOfRange(
-                                                    weights, l * pixels, (l + 1) * pixels)));
+            float total = (float) (pixels * Vectors.mean(weights, l * pixels, pixels));
             Vectors.addProduct(exposure, 0, total, masks[l], 0, masks[l], 0, pixels);
             Vectors.addProduct(exposure, 0, total, masks[l], pixels, masks[l], pixels, pixels);
         }

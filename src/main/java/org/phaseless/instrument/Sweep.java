@@ -26,7 +26,33 @@ public final class Sweep implements BatchMap {
      */
     private static final int LARGE_BLOCK = 1 << 17;
 
-    private record Share(Instrument.Blocks blocks, float[] re, float[] im, float[] sum) {}
+    private static final class Share {
+        private final Instrument.Blocks blocks;
+        private final float[] re;
+        private final float[] im;
+
+        /** Empty until the first way back. */
+        private float[] sum = new float[0];
+
+        Share(Instrument.Blocks blocks, int size) {
+            this.blocks = blocks;
+            re = new float[size];
+            im = new float[size];
+        }
+
+        void adjoint(int block, int objectLength) {
+            sum = sum.length == 0 ? new float[objectLength] : sum;
+            blocks.adjoint(block, re, im, sum);
+        }
+    }
+
+    /**
+     * Takes the moduli of the measurements from the first on, which are at the start of an array.
+     */
+    @FunctionalInterface
+    public interface Reader {
+        void read(int first, int count, float[] moduli);
+    }
 
     @FunctionalInterface
     private interface Visit {
@@ -51,12 +77,7 @@ public final class Sweep implements BatchMap {
                         && (measurements >= WORTH_THREADS || blocks >= FEWEST_BLOCKS_OF_ROWS);
         int padded = Math.ceilDiv(blockSize, Simd.LANES) * Simd.LANES;
         for (int i = 0; i < (large ? Math.min(blocks, MOST_SHARES) : 1); i++) {
-            shares.add(
-                    new Share(
-                            instrument.newBlocks(),
-                            new float[padded],
-                            new float[padded],
-                            new float[instrument.objectLength()]));
+            shares.add(new Share(instrument.newBlocks(), padded));
         }
     }
 
@@ -77,7 +98,17 @@ public final class Sweep implements BatchMap {
 
     /** Returns |A x| in a new array. */
     public float[] amplitudes(float[] x) {
-        float[] moduli = new float[measurements];
+        return amplitudes(x, new float[measurements]);
+    }
+
+    /** Writes |A x|. */
+    public float[] amplitudes(float[] x, float[] out) {
+        read(x, (first, count, moduli) -> System.arraycopy(moduli, 0, out, first, count));
+        return out;
+    }
+
+    /** Shows |A x| to a reader, block by block. */
+    public void read(float[] x, Reader reader) {
         visit(
                 0,
                 blocks,
@@ -91,10 +122,9 @@ public final class Sweep implements BatchMap {
                                     re[i] = (float) Math.sqrt(re[i] * re[i] + im[i] * im[i]);
                                 }
                             });
-                    System.arraycopy(share.re, 0, moduli, first, count);
+                    reader.read(first, count, share.re);
                     return 0;
                 });
-        return moduli;
     }
 
     public void adjoint(float[] u, float[] x) {
@@ -108,7 +138,7 @@ public final class Sweep implements BatchMap {
                     } else {
                         Arrays.fill(share.im, 0);
                     }
-                    share.blocks.adjoint(block, share.re, share.im, share.sum);
+                    share.adjoint(block, x.length);
                     return 0;
                 });
         collect(x, shares.size());
@@ -144,7 +174,7 @@ public final class Sweep implements BatchMap {
                         (share, block, first, count) -> {
                             share.blocks.forward(block, x, share.re, share.im);
                             double part = loss.apply(first, count, share.re, share.im);
-                            share.blocks.adjoint(block, share.re, share.im, share.sum);
+                            share.adjoint(block, x.length);
                             return part;
                         });
         collect(gradient, sharesFor(to - from));

@@ -14,10 +14,10 @@ public final class Gemm {
     public static final int GROUP = 48;
 
     /** Rows with a smaller share of inputs that are not zero go one by one. */
-    private static final double SPARSE = 0.35;
+    private static final double SPARSE = 0.25;
 
     /** In multiplications. */
-    private static final int WORTH_A_THREAD = 4_000_000;
+    private static final int WORTH_A_THREAD = 2_000_000;
 
     private final PackedMatrix matrix;
 
@@ -58,11 +58,17 @@ public final class Gemm {
                 return false;
             }
         }
-        for (int panel = 0; panel < matrix.panels().length; panel += SparseRow.PANELS) {
-            for (int i = 0; i < count; i++) {
-                rows.get(i).multiply(panel, out[first + i]);
-            }
-        }
+        share(
+                count,
+                Math.ceilDiv(matrix.panels().length, SparseRow.PANELS),
+                (from, to) -> {
+                    float[] sums = new float[SparseRow.PANELS * PackedMatrix.PANEL];
+                    for (int run = from; run < to; run++) {
+                        for (int i = 0; i < count; i++) {
+                            rows.get(i).multiply(run * SparseRow.PANELS, sums, out[first + i]);
+                        }
+                    }
+                });
         return true;
     }
 
@@ -76,20 +82,31 @@ public final class Gemm {
             int offset = t * Tile.ROWS;
             tiles.get(t).load(in, out, first + offset, Math.min(Tile.ROWS, rows - offset));
         }
-        int panels = matrix.panels().length;
-        int shares =
-                Math.clamp(
-                        (long) rows * matrix.rows() * matrix.columns() / WORTH_A_THREAD, 1, panels);
-        Parallel.forEach(
-                shares,
-                share -> {
-                    for (int panel = panels * share / shares;
-                            panel < panels * (share + 1L) / shares;
-                            panel++) {
+        share(
+                rows,
+                matrix.panels().length,
+                (from, to) -> {
+                    for (int panel = from; panel < to; panel++) {
                         for (int t = 0; t < used; t++) {
                             tiles.get(t).multiply(panel);
                         }
                     }
                 });
+    }
+
+    /**
+     * Cuts the columns, which come in so many parts, into shares that are worth a thread for so
+     * many rows.
+     */
+    private void share(int rows, int parts, Parallel.Stretch work) {
+        int shares =
+                Math.clamp(
+                        (long) rows * matrix.rows() * matrix.columns() / WORTH_A_THREAD, 1, parts);
+        Parallel.forEach(
+                shares,
+                i ->
+                        work.run(
+                                (int) ((long) parts * i / shares),
+                                (int) (parts * (i + 1L) / shares)));
     }
 }

@@ -28,7 +28,7 @@ public record RowProducts(float[] values, int columns) {
                     out,
                     i);
         }
-        for (int i = 0; i < count; i++) {
+        for (int i = columns % LANES == 0 ? whole : 0; i < count; i++) {
             int done = i < whole ? columns - columns % LANES : 0;
             out[i] +=
                     sign
@@ -88,7 +88,7 @@ public record RowProducts(float[] values, int columns) {
         for (int i = 0; i < whole; i += 4) {
             accumulateFour((firstRow + i) * columns, sign, weights, i, sum, sumFrom);
         }
-        for (int i = 0; i < count; i++) {
+        for (int i = columns % LANES == 0 ? whole : 0; i < count; i++) {
             int done = i < whole ? columns - columns % LANES : 0;
             Vectors.add(
                     sum,

@@ -17,7 +17,7 @@ final class SparseRow {
     private final PackedMatrix matrix;
     private final int[] offsets;
     private final float[] values;
-    private final float[] sums = new float[8 * LANES];
+
     private int kept;
 
     SparseRow(PackedMatrix matrix) {
@@ -38,14 +38,18 @@ final class SparseRow {
         return next;
     }
 
-    /** Takes the panels from this one on. Past the last, it repeats that and drops the sums. */
-    void multiply(int panel, float[] out) {
+    /**
+     * Takes the panels from this one on. Past the last, it repeats that and drops the sums, which
+     * are scratch of their width.
+     */
+    void multiply(int panel, float[] sums, float[] out) {
         float[][] panels = matrix.panels();
         int last = panels.length - 1,
                 column = panel * PANEL,
                 width = Math.min(sums.length, matrix.columns() - column);
         System.arraycopy(matrix.bias(), column, sums, 0, width);
         accumulate(
+                sums,
                 panels[panel],
                 panels[Math.min(last, panel + 2 / VECTORS)],
                 panels[Math.min(last, panel + 4 / VECTORS)],
@@ -57,7 +61,7 @@ final class SparseRow {
      * Each of the four panels gives two vectors. Wide panels come twice, and give their later two
      * the second time.
      */
-    private void accumulate(float[] p, float[] q, float[] r, float[] s) {
+    private void accumulate(float[] sums, float[] p, float[] q, float[] r, float[] s) {
         int later = 2 % VECTORS * LANES;
         FloatVector a = fromArray(SPECIES, sums, 0),
                 b = fromArray(SPECIES, sums, LANES),

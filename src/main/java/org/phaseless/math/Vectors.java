@@ -52,11 +52,15 @@ public final class Vectors {
     }
 
     public static double mean(float[] a) {
+        return mean(a, 0, a.length);
+    }
+
+    public static double mean(float[] a, int from, int count) {
         double sum = 0;
-        for (float value : a) {
-            sum += value;
+        for (int i = from; i < from + count; i++) {
+            sum += a[i];
         }
-        return sum / a.length;
+        return sum / count;
     }
 
     public static void scale(float[] a, double factor) {

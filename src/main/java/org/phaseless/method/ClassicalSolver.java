@@ -170,7 +170,7 @@ final class ClassicalSolver {
                 x,
                 split.check(
                         residual == 0 && !problem.kind().isConstrained()
-                                ? new Misfit(split.fitted(), sweep.amplitudes(x))
+                                ? new Misfit(split.fitted(), sweep.amplitudes(x, amplitudes))
                                 : fit.refine(x, loss, split.fitted())),
                 0,
                 0);

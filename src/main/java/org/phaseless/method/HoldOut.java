@@ -57,24 +57,26 @@ final class HoldOut {
         RandomGenerator random = problem.random("hold-out", 0);
         float[] probe = new float[instrument.objectLength()];
         keys = sweep.amplitudes(Vectors.gaussian(probe, random));
-        float[] second = sweep.amplitudes(Vectors.gaussian(probe, random));
+        Vectors.gaussian(probe, random);
         reference =
                 Quantiles.of(
                         problem.instrument() instanceof Modes modes
                                 ? modes.field(
                                         Vectors.gaussian(new float[modes.objectLength()], random))
-                                : second);
-        for (int i = 0; i < keys.length; i++) {
-            // A measurement that sees no light at all gets a key above any threshold.
-            float ratio =
-                    keys[i] + second[i] > 0
-                            ? BANDS * keys[i] / (keys[i] + second[i]) + 0.5f
-                            : 0.99f;
-            keys[i] = ratio - (int) ratio;
-        }
+                                : keys);
+        sweep.read(probe, this::compare);
         Microscope microscope = problem.microscope();
         frames = microscope == null ? new int[0] : HeldFrames.of(microscope);
         frameSize = keys.length / problem.instrument().measurementAxes().getFirst().size();
+    }
+
+    private void compare(int first, int count, float[] second) {
+        for (int i = 0; i < count; i++) {
+            // A measurement that sees no light at all gets a key above any threshold.
+            float sum = keys[first + i] + second[i];
+            float ratio = sum > 0 ? BANDS * keys[first + i] / sum + 0.5f : 0.99f;
+            keys[first + i] = ratio - (int) ratio;
+        }
     }
 
     /** The distribution of the amplitudes that a random object gives. */

@@ -1,6 +1,5 @@
 package org.phaseless.prior;
 
-import java.util.Arrays;
 import org.phaseless.math.Vectors;
 
 /** What values an object's pixels may have. */
@@ -41,12 +40,12 @@ public enum ObjectKind {
     /** Fixes the sign or global phase, which no measurement sees, so that the sum is positive. */
     public void orient(float[] x) {
         int n = isComplex() ? x.length / 2 : x.length;
-        double re = Vectors.mean(Arrays.copyOf(x, n));
+        double re = Vectors.mean(x, 0, n);
         if (!isComplex()) {
             Vectors.scale(x, re < 0 ? -1 : 1);
             return;
         }
-        double angle = Math.atan2(Vectors.mean(Arrays.copyOfRange(x, n, x.length)), re);
+        double angle = Math.atan2(Vectors.mean(x, n, n), re);
         float cos = (float) Math.cos(angle);
         float sin = (float) Math.sin(angle);
         for (int i = 0; i < n; i++) {

@@ -1,11 +1,14 @@
 package org.phaseless.bench;
 
+import ij.IJ;
+import java.awt.event.KeyEvent;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.phaseless.Fixtures;
-import org.phaseless.Monitor;
 import org.phaseless.image.NdArray;
 import org.phaseless.io.ArrayFiles;
 
@@ -101,36 +104,53 @@ record EnduranceBenchmark(Workbench bench) {
         }
     }
 
-    /** A job ends when it next asks its monitor, so the longest silence is the longest wait. */
+    /** From Esc in ImageJ to the return of the macro's call, whatever the worker is doing. */
     private void cancel() {
-        Workbench.header("Job", "Longest wait for a cancel, seconds");
+        Workbench.header("Job", "Esc after, seconds", "Wait, seconds");
+        System.setProperty(
+                "phaseless.home", bench.installation().resolve("lib/phaseless").toString());
         RealBenchmark real = new RealBenchmark(bench);
-        Map.of(
-                        "coded, 1024 x 1024",
-                        coded(1024, 6),
-                        "fpm-blood",
-                        real.blood("green"),
-                        "ptycho-star",
-                        real.star(false))
-                .forEach((name, options) -> {
-                    AtomicLong asked = new AtomicLong(System.nanoTime());
-                    LongAccumulator longest = new LongAccumulator(Math::max, 0);
-                    Fixtures.run(
-                            "reconstruct",
-                            options,
-                            Map.of(),
-                            new Monitor() {
-                                @Override
-                                public void progress(double fraction, String stage) {}
+        String large = coded(2048, 6);
+        bench.save("many/1.npy", ArrayFiles.read(bench.file("input.npy")));
+        Workbench.checked(() ->
+                Files.writeString(
+                        bench.file("many.json"),
+                        "{\"instrument\": \"coded\", \"masks\": \"masks.npy\"}"));
+        for (int delay : List.of(1, 4)) {
+            escape("coded, 2048 x 2048", "reconstruct", large, delay);
+            escape("fpm-blood", "reconstruct", real.blood("green"), delay);
+            escape("ptycho-star", "reconstruct", real.star(false), delay);
+            escape(
+                    "train",
+                    "train",
+                    "kind=field images=%s output=%s"
+                            .formatted(bench.data("nuclei/images"), bench.file("prior" + delay)),
+                    4 * delay);
+            escape(
+                    "batch",
+                    "batch",
+                    "input=%s output=%s settings=%s"
+                            .formatted(
+                                    bench.file("many"),
+                                    bench.file("done"),
+                                    bench.file("many.json")),
+                    delay);
+        }
+    }
 
-                                @Override
-                                public boolean cancelled() {
-                                    long now = System.nanoTime();
-                                    longest.accumulate(now - asked.getAndSet(now));
-                                    return false;
-                                }
-                            });
-                    System.out.printf("| %s | %.2f |%n", name, longest.get() / 1e9);
+    private static void escape(String name, String command, String options, int delay) {
+        IJ.resetEscape();
+        CompletableFuture.delayedExecutor(delay, TimeUnit.SECONDS)
+                .execute(() -> IJ.setKeyDown(KeyEvent.VK_ESCAPE));
+        double seconds =
+                Workbench.seconds(() -> {
+                    try {
+                        org.phaseless.fiji.Phaseless.run(command, options);
+                    } catch (CancellationException _) {
+                        return;
+                    }
+                    throw new IllegalStateException(name + " ended before Esc.");
                 });
+        System.out.printf("| %s | %d | %.2f |%n", name, delay, seconds - delay);
     }
 }

@@ -42,6 +42,7 @@ record FeatureBenchmark(Workbench bench) {
                 gradient(setup.replace("instrument=", ""), threads);
             }
             generator(threads);
+            training(threads);
         }
         for (String method :
                 List.of("wf", "twf", "taf", "raf", "perturbed-gd", "perturbed-agd", "mprs")) {
@@ -155,6 +156,26 @@ record FeatureBenchmark(Workbench bench) {
                 },
                 "2 products, 6144 x 1024",
                 () -> bench.baseline("numpy", 1, "products 6144 1024"));
+    }
+
+    private void training(int threads) {
+        IntToDoubleFunction time =
+                epochs ->
+                        bench.commandLine(
+                                        "train",
+                                        "images=%s output=prior%d-%d epochs=%<d threads=%2$d"
+                                                .formatted(
+                                                        bench.data(
+                                                                "mnist/t10k-images-idx3-ubyte.gz"),
+                                                        threads,
+                                                        epochs))
+                                .seconds();
+        row(
+                "an epoch of `train`, 9,000 digits",
+                threads,
+                () -> (time.applyAsDouble(11) - time.applyAsDouble(1)) / 10,
+                "the same network in TensorFlow",
+                () -> bench.baseline("tensorflow", threads, "train"));
     }
 
     private void completion() {

@@ -31,7 +31,7 @@ record SpeedBenchmark(Workbench bench, int threads) {
         digits(1, 1, seed);
         digits(1, 10, seed);
         digits(100, 1, seed);
-        digits(30, 10, seed);
+
         digits(100, 10, seed);
         for (int side : List.of(16, 32, 64)) {
             withoutPrior("real matrix, n = " + side * side, "matrix", false, seed, side, side);
@@ -136,7 +136,7 @@ record SpeedBenchmark(Workbench bench, int threads) {
                                                         threads,
                                                         "numpy_baseline.py",
                                                         files)));
-        if (complex && entries < 1e6) {
+        if (complex) {
             race.add(
                     "deepinv_peer.py",
                     () -> solved(one, bench.peer("torch", threads, "deepinv_peer.py", files)));

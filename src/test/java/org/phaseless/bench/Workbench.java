@@ -146,23 +146,28 @@ final class Workbench implements AutoCloseable {
 
     /** Runs a macro in ImageJ with the built plugin. */
     Ended macro(String text) {
-        checked(() -> {
-            if (!Files.exists(file("plugins"))) {
-                Fixtures.unpack(ROOT.resolve("target/phaseless-fiji.zip"), folder);
-            }
-            return Files.writeString(file("run.ijm"), text);
-        });
+        checked(() -> Files.writeString(file("run.ijm"), text));
         return execute(
                 1,
                 List.of(
                         Path.of(System.getProperty("java.home"), "bin/java").toString(),
                         "-Djava.awt.headless=true",
-                        "-Dplugins.dir=" + folder,
+                        "-Dplugins.dir=" + installation(),
                         "-cp",
                         IJ.class.getProtectionDomain().getCodeSource().getLocation().getPath(),
                         "ij.ImageJ",
                         "-batch",
                         file("run.ijm").toString()));
+    }
+
+    /** The folder into which the plugin is unpacked. */
+    Path installation() {
+        return checked(() -> {
+            if (!Files.exists(file("plugins"))) {
+                Fixtures.unpack(ROOT.resolve("target/phaseless-fiji.zip"), folder);
+            }
+            return folder;
+        });
     }
 
     private Ended execute(int threads, List<String> command) {
