@@ -14,6 +14,11 @@ public final class Memory {
             (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() >> 20);
     private static final Semaphore FREE = new Semaphore(MEGABYTES, true);
 
+    /** The garbage that is worth a collection, beyond a quarter of what is alive. */
+    private static final long LITTER = 200L << 20;
+
+    private static long alive;
+
     private Memory() {}
 
     private static double megabytes(double values) {
@@ -55,6 +60,21 @@ public final class Memory {
         } finally {
             FREE.release(claim);
         }
+    }
+
+    /**
+     * Collects garbage if there is much. Left alone, the launchers' collector grows the heap to its
+     * limit before it frees any large array. It is for processes that are Phaseless's own.
+     */
+    public static synchronized void tidy() {
+        if (used() > alive + alive / 4 + LITTER) {
+            System.gc();
+            alive = used();
+        }
+    }
+
+    private static long used() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 
     /** The end of a sentence on the limit, and on how to raise it. */

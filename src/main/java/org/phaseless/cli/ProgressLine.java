@@ -1,6 +1,7 @@
 package org.phaseless.cli;
 
 import java.io.PrintStream;
+import org.phaseless.Memory;
 import org.phaseless.Monitor;
 
 /** Shows progress on one line of a terminal. In a log it prints only the stages of long jobs. */
@@ -21,6 +22,7 @@ final class ProgressLine implements Monitor, AutoCloseable {
 
     @Override
     public synchronized void progress(double fraction, String newStage) {
+        Memory.tidy();
         boolean sameStage = newStage.equals(stage);
         if (sameStage && (int) (100 * fraction) <= percent) {
             return;

@@ -31,7 +31,7 @@ final class WorkerClient {
     private static final long POLL_MILLISECONDS = 25;
 
     /** A worker that has not stopped this long after being told to is killed. */
-    private static final long PATIENCE_NANOS = 700_000_000;
+    private static final long PATIENCE_NANOS = 400_000_000;
 
     /**
      * What a job gave.

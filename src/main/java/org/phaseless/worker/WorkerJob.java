@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.Folders;
+import org.phaseless.Memory;
 import org.phaseless.Monitor;
 import org.phaseless.api.Assessment;
 import org.phaseless.api.Outcome;
@@ -46,7 +47,13 @@ final class WorkerJob implements Monitor {
     }
 
     void start() {
-        thread = Thread.ofPlatform().daemon().start(() -> send(answer()));
+        thread =
+                Thread.ofPlatform()
+                        .daemon()
+                        .start(() -> {
+                            send(answer());
+                            Memory.tidy();
+                        });
     }
 
     void cancel() {
@@ -69,6 +76,7 @@ final class WorkerJob implements Monitor {
 
     @Override
     public void progress(double fraction, String stage) {
+        Memory.tidy();
         long last = lastProgress.get();
         long now = System.nanoTime();
         if (now - last > PROGRESS_EVERY_NANOS && lastProgress.compareAndSet(last, now)) {

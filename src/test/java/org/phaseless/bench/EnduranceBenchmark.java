@@ -22,7 +22,8 @@ record EnduranceBenchmark(Workbench bench) {
             interfaces();
         }
         if (bench.wants("loop")) {
-            loop();
+            loop(32, 1000);
+            loop(768, 40);
         }
         if (bench.wants("frames")) {
             frames();
@@ -79,19 +80,19 @@ record EnduranceBenchmark(Workbench bench) {
     }
 
     /** The host's heap after a collection, and the worker's resident memory. */
-    private void loop() {
-        Workbench.header("Jobs", "ImageJ's heap, MB", "Worker, MB");
+    private void loop(int side, int jobs) {
+        Workbench.header("Jobs of " + side + " x " + side, "ImageJ's heap, MB", "Worker, MB");
         bench.macro(
-                        ("for (i = 1; i <= 1000; i++) { "
+                        ("for (i = 1; i <= %d; i++) { "
                                         + CALL
                                         + """
-                                         if (i %% 250 == 0) {
+                                         if (i %% %d == 0) {
                                             call('java.lang.System.gc');
                                             worker = exec('sh', '-c', 'ps -o rss= -p $(pgrep -P $PPID java)');
                                             print('| ' + i + ' | ' + d2s(parseInt(IJ.currentMemory()) / 1e6, 1) + ' | ' + round(parseInt(String.trim(worker)) / 1024) + ' |');
                                         } }\
                                         """)
-                                .formatted(coded(32, 6)))
+                                .formatted(jobs, coded(side, 6), jobs / 4))
                 .lines()
                 .forEach(System.out::println);
     }
