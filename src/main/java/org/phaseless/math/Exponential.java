@@ -43,7 +43,8 @@ public final class Exponential {
             IntVector bits = raw.reinterpretAsInts();
             FloatVector clamped =
                     Simd.FUSED
-                            ? raw.max(-LIMIT).min(LIMIT)
+                            ? raw.blend(-LIMIT, raw.lt(-LIMIT))
+                                    .blend(LIMIT, raw.compare(VectorOperators.GT, LIMIT))
                             : bits.and(Integer.MAX_VALUE)
                                     .min(Float.floatToRawIntBits(LIMIT))
                                     .or(bits.and(Integer.MIN_VALUE))

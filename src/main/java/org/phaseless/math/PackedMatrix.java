@@ -1,6 +1,7 @@
 package org.phaseless.math;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** The constant side of a product x W + b, cut into panels of columns that {@link Gemm} streams. */
 public final class PackedMatrix {
@@ -17,6 +18,13 @@ public final class PackedMatrix {
     public interface Entries {
         float at(int row, int column);
 
+        /** Writes a run of one row's columns, from an index on. */
+        default void copy(int row, int from, int to, float[] out, int start) {
+            for (int column = from; column < to; column++) {
+                out[start + column - from] = at(row, column);
+            }
+        }
+
         default Entries transposed() {
             return (i, j) -> at(j, i);
         }
@@ -26,24 +34,24 @@ public final class PackedMatrix {
     private final int columns;
     private final float[][] panels;
     private final float[] bias;
+    private final int[] offsets;
 
     /** A bias shorter than the columns is continued with zeros. */
     public PackedMatrix(int rows, int columns, Entries entries, float... bias) {
         this.rows = rows;
         this.columns = columns;
+        offsets = IntStream.range(0, rows).map(row -> Simd.START + row * PANEL).toArray();
         panels = new float[Math.ceilDiv(columns, PANEL)][Simd.START + rows * PANEL];
         this.bias = Arrays.copyOf(bias, panels.length * PANEL);
         for (int p = 0; p < panels.length; p++) {
             for (int row = 0; row < rows; row++) {
-                pack(entries, row, p);
+                entries.copy(
+                        row,
+                        p * PANEL,
+                        Math.min(columns, (p + 1) * PANEL),
+                        panels[p],
+                        offsets[row]);
             }
-        }
-    }
-
-    private void pack(Entries entries, int row, int p) {
-        int width = Math.min(PANEL, columns - p * PANEL);
-        for (int j = 0; j < width; j++) {
-            panels[p][Simd.START + row * PANEL + j] = entries.at(row, p * PANEL + j);
         }
     }
 
@@ -62,6 +70,14 @@ public final class PackedMatrix {
 
     float[][] panels() {
         return panels;
+    }
+
+    /**
+     * Where each row starts in a panel. If a kernel works that out, the JIT unrolls it and spills
+     * its sums.
+     */
+    int[] offsets() {
+        return offsets;
     }
 
     float[] bias() {

@@ -126,6 +126,17 @@ public final class Parallel {
                 i -> body.run(i * STRETCH, (int) Math.min(length, (i + 1L) * STRETCH)));
     }
 
+    /** Covers the indices below length in so many stretches, or as near to that as can be. */
+    public static void forShares(int length, long wanted, Stretch body) {
+        int shares = Math.clamp(wanted, 1, Math.max(1, length));
+        forEach(
+                shares,
+                i ->
+                        body.run(
+                                (int) ((long) length * i / shares),
+                                (int) (length * (i + 1L) / shares)));
+    }
+
     /** Gives the part of a sum from one index up to another. */
     @FunctionalInterface
     public interface Term {

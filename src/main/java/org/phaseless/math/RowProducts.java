@@ -5,7 +5,6 @@ import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.LANES;
 import static org.phaseless.math.Simd.SPECIES;
 
-import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 
 /**
@@ -19,14 +18,7 @@ public record RowProducts(float[] values, int columns) {
     public void multiply(int firstRow, int count, float sign, float[] x, int xFrom, float[] out) {
         int whole = count - count % 4;
         for (int i = 0; i < whole; i += 4) {
-            int from = (firstRow + i) * columns;
-            multiplyFour(
-                    new int[] {from, from + columns, from + 2 * columns, from + 3 * columns},
-                    sign,
-                    x,
-                    xFrom,
-                    out,
-                    i);
+            multiplyFour((firstRow + i) * columns, sign, x, xFrom, out, i);
         }
         for (int i = columns % LANES == 0 ? whole : 0; i < count; i++) {
             int done = i < whole ? columns - columns % LANES : 0;
@@ -42,31 +34,8 @@ public record RowProducts(float[] values, int columns) {
         }
     }
 
-    /**
-     * Writes row . x for the first count of some rows, whose list and results have three places to
-     * spare. The columns must fill whole vectors.
-     */
-    public void multiply(int[] rows, int count, float[] x, float[] out) {
-        Arrays.fill(rows, count, count + 3, 0);
-        Arrays.fill(out, 0, count + 3, 0);
-        for (int i = 0; i < count; i += 4) {
-            multiplyFour(
-                    new int[] {
-                        rows[i] * columns,
-                        rows[i + 1] * columns,
-                        rows[i + 2] * columns,
-                        rows[i + 3] * columns
-                    },
-                    1,
-                    x,
-                    0,
-                    out,
-                    i);
-        }
-    }
-
-    private void multiplyFour(int[] starts, float sign, float[] x, int xFrom, float[] out, int to) {
-        int p = starts[0], q = starts[1], r = starts[2], s = starts[3];
+    private void multiplyFour(int p, float sign, float[] x, int xFrom, float[] out, int to) {
+        int q = p + columns, r = q + columns, s = r + columns;
         FloatVector a = broadcast(SPECIES, 0), b = a, c = a, d = a;
         for (int j = 0; j <= columns - LANES; j += LANES) {
             FloatVector v = fromArray(SPECIES, x, xFrom + j);

@@ -4,7 +4,10 @@ package org.phaseless.math;
 public final class SmallMatrices {
     private SmallMatrices() {}
 
-    /** Inverts a symmetric positive definite matrix in place, by Gauss-Jordan elimination. */
+    /**
+     * Inverts a matrix in place, by Gauss-Jordan elimination. It must need no pivoting, as positive
+     * definite ones and Vandermonde's do not.
+     */
     public static void invert(double[][] matrix) {
         for (int k = 0; k < matrix.length; k++) {
             double[] pivotRow = matrix[k];

@@ -21,6 +21,10 @@ record Filter(
         return rows.coarse() * columns.coarse();
     }
 
+    long multiplications() {
+        return (long) coarsePixels() * patchSize() * coarseChannels;
+    }
+
     int finePixels() {
         return rows.fine() * columns.fine();
     }

@@ -4,16 +4,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.phaseless.math.Gemm;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Program.Instruction;
 
 /** Runs the usual layers on the CPU with the Vector API, and needs no native library. */
 final class JavaEngine implements Engine {
     /** Activations in one pass, beyond which a larger batch only takes more memory. */
-    private static final long BATCH_FLOATS = 1 << 24;
-
-    /** More rows push a dense layer's weights out of the cache, and are slower each. */
-    private static final int MOST_ROWS = 16;
+    private static final long BATCH_FLOATS = 1 << 22;
 
     private final GraphCompiler.Compiled program;
     private final int latentSize;
@@ -47,7 +45,7 @@ final class JavaEngine implements Engine {
         return Math.clamp(
                 BATCH_FLOATS / program.steps().stream().mapToLong(Instruction::size).sum(),
                 1,
-                MOST_ROWS);
+                Gemm.GROUP);
     }
 
     @Override

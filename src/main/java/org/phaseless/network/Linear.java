@@ -1,7 +1,6 @@
 package org.phaseless.network;
 
 import java.util.Arrays;
-import org.phaseless.math.Parallel;
 
 /**
  * A dense layer, convolution or transposed convolution that is still being put together: biases and
@@ -11,8 +10,6 @@ import org.phaseless.math.Parallel;
  * @param transposed whether it maps the filter's coarse side to its fine side
  */
 record Linear(Filter filter, boolean transposed, float[] scale, float[] bias) {
-    /** Multiplications in a sample above which the samples of a batch are worth a thread each. */
-    private static final long WORTH_THREADS = 4_000_000;
 
     static Linear of(Filter filter, boolean transposed) {
         float[] ones = new float[transposed ? filter.fineChannels() : filter.coarseChannels()];
@@ -34,43 +31,14 @@ record Linear(Filter filter, boolean transposed, float[] scale, float[] bias) {
         return next;
     }
 
-    Layer toLayer(boolean afterRelu) {
+    Layer toLayer(boolean afterRelu, boolean beforeRelu) {
         Filter scaled = filter.scaled(scale, transposed);
-        long multiplications =
-                (long) filter.coarsePixels() * filter.patchSize() * filter.coarseChannels();
+
         if (!transposed
                 && filter.finePixels() == 1
                 && filter.patchSize() == filter.fineChannels()) {
-            return new Dense(filter.fineChannels(), channels(), scaled.weights(), bias, afterRelu);
+            return new Dense(filter.fineChannels(), scaled.weights(), bias, afterRelu, beforeRelu);
         }
-        float[] none = new float[transposed ? filter.coarseChannels() : filter.fineChannels()];
-        return new Convolution(
-                PatchProduct.of(scaled, transposed, bias),
-                PatchProduct.of(scaled, !transposed, none),
-                multiplications);
-    }
-
-    private record Convolution(PatchProduct there, PatchProduct back, long multiplications)
-            implements Layer {
-        @Override
-        public void forward(Ports ports) {
-            apply(there, ports.in(), ports.out());
-        }
-
-        @Override
-        public void backward(Ports ports, float[][] gradient, boolean toSecond, float[][] result) {
-            apply(back, gradient, result);
-        }
-
-        private void apply(PatchProduct product, float[][] in, float[][] out) {
-            int shares = multiplications > WORTH_THREADS ? out.length : 1;
-            Parallel.forEach(
-                    shares,
-                    share -> {
-                        for (int row = share; row < out.length; row += shares) {
-                            product.apply(in[row], out[row]);
-                        }
-                    });
-        }
+        return new Convolution(scaled, transposed, bias);
     }
 }

@@ -12,7 +12,12 @@ final class Program {
      * A layer with its input slots, of which the second may be {@link #NONE}, and its output's
      * size.
      */
-    record Instruction(Layer layer, int in, int second, int size) {}
+    record Instruction(Layer layer, int in, int second, int size) {
+        boolean isRelu() {
+            return layer instanceof Layer.Activate(Activation.Rectifier(float slope, _))
+                    && slope == 0;
+        }
+    }
 
     static final int NONE = -1;
 
@@ -62,13 +67,12 @@ final class Program {
     List<Instruction> finish() {
         unfinished.forEach((slot, linear) -> {
             Instruction step = steps.get(slot - 1);
-            boolean afterRelu =
-                    step.in > 0
-                            && steps.get(step.in - 1).layer
-                                    instanceof Layer.Activate(Activation.Rectifier(float slope, _))
-                            && slope == 0;
+            boolean afterRelu = step.in > 0 && steps.get(step.in - 1).isRelu();
+            boolean beforeRelu = steps.stream().anyMatch(next -> next.in == slot && next.isRelu());
             steps.set(
-                    slot - 1, new Instruction(linear.toLayer(afterRelu), step.in, NONE, step.size));
+                    slot - 1,
+                    new Instruction(
+                            linear.toLayer(afterRelu, beforeRelu), step.in, NONE, step.size));
         });
         return List.copyOf(steps);
     }

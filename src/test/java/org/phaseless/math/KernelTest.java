@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
+
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -45,6 +47,31 @@ class KernelTest {
             gemm.multiply(new float[][] {in[row]}, alone, 1);
             assertThat(alone[0]).isEqualTo(out[row]);
         }
+    }
+
+    @Property(tries = 30, seed = "1")
+    void aSparseProductIsTheDenseOneWhereItIsWanted(
+            @ForAll @IntRange(min = 64, max = 600) int rows,
+            @ForAll @IntRange(min = 128, max = 300) int columns) {
+        
+        float[] weights = Fixtures.gaussian(rows * columns, 1),
+                bias = Fixtures.gaussian(columns, 2);
+        PackedMatrix.Entries entries = (k, j) -> weights[k * columns + j];
+        SparseProduct sparse = new SparseProduct(rows, entries, bias);
+        float[][] in = new float[1][rows],
+                out = new float[1][columns],
+                expected = new float[1][columns];
+        new Activation.Rectifier(0, 9).apply(Fixtures.gaussian(rows, 3), in[0]);
+        sparse.multiply(in, out);
+        new Gemm(new PackedMatrix(rows, columns, entries, bias)).multiply(in, expected);
+        assertThat(out[0]).containsExactly(expected[0], within(1e-3f));
+        Arrays.fill(out[0], 0, 100, 0);
+        float[][] back = new float[1][rows], whole = new float[1][rows];
+        sparse.multiplyTransposed(out, in, back);
+        new Gemm(new PackedMatrix(columns, rows, entries.transposed())).multiply(out, whole);
+        assertThat(back[0])
+                .containsExactly(
+                        Vectors.of(rows, k -> in[0][k] == 0 ? 0 : whole[0][k]), within(1e-2f));
     }
 
     @ParameterizedTest

@@ -84,6 +84,7 @@ class EngineTest {
                 "strided",
                 "valid",
                 "narrow",
+                "wide",
                 "transposed",
                 "nearest",
                 "bilinear",
@@ -105,6 +106,14 @@ class EngineTest {
                                     tf.math.sub(x, convolve(tf, tf.nn.relu(x), 3, 4, 1, "SAME"));
                             case "strided" -> convolve(tf, x, 4, 5, 2, "SAME");
                             case "valid" -> convolve(tf, x, 2, 70, 1, "VALID");
+                            case "wide" ->
+                                    convolve(
+                                            tf,
+                                            convolve(tf, x, 1, 96, 1, "SAME"),
+                                            3,
+                                            96,
+                                            1,
+                                            "SAME");
                             case "narrow" ->
                                     convolve(
                                             tf, convolve(tf, x, 1, 40, 1, "SAME"), 4, 1, 1, "SAME");
