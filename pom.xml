@@ -113,6 +113,8 @@
         <configuration>
           <compilerArgs>
             <arg>--add-modules=jdk.incubator.vector</arg>
+            <!-- Spares each run the classes that Java would make to join strings. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-Werror</arg>
             <arg>-Xlint:all,-processing,-incubating,-classfile</arg>
           </compilerArgs>
