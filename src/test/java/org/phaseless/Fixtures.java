@@ -21,6 +21,7 @@ import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Scene;
 import org.phaseless.io.ArrayFiles;
 import org.phaseless.io.OutputFiles;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.option.Binder;
 import org.phaseless.prior.Priors;
@@ -30,7 +31,7 @@ public final class Fixtures {
     private Fixtures() {}
 
     public static float[] gaussian(int size, long seed) {
-        return Vectors.gaussian(new float[size], new SplittableRandom(seed));
+        return Noise.gaussian(new float[size], new SplittableRandom(seed));
     }
 
     public static NdArray gaussian(boolean complex, long seed, int... shape) {

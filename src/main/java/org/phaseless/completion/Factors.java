@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Simd;
 import org.phaseless.math.SmallMatrices;
 import org.phaseless.math.Vectors;
@@ -42,8 +43,7 @@ final class Factors {
         density = (double) byRow.count() / left.length / other.length;
         Arrays.stream(other)
                 .forEach(row ->
-                        System.arraycopy(
-                                Vectors.gaussian(new float[rank], random), 0, row, 0, rank));
+                        System.arraycopy(Noise.gaussian(new float[rank], random), 0, row, 0, rank));
         double[] singular = new double[rank];
         float[][] none = new float[Math.max(left.length, other.length)][];
         Arrays.fill(none, new float[left[0].length]);

@@ -4,10 +4,12 @@ import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static org.phaseless.math.Simd.SPECIES;
 
+import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import org.phaseless.math.BlockLoss;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Simd;
+import org.phaseless.math.Vectors;
 
 /**
  * The smoothed amplitude loss, sum w (sqrt(|u|^2 + b^2 / 4) - sqrt(b^2 + b^2 / 4))^2 / 2, for
@@ -16,7 +18,6 @@ import org.phaseless.math.Simd;
 public final class AmplitudeLoss implements BlockLoss {
     private static final float SMOOTHING = 0.25f;
     private static final float TARGET = (float) Math.sqrt(1 + SMOOTHING);
-    private static final int STRETCH = 1024;
 
     private final float[] amplitudes;
 
@@ -26,18 +27,18 @@ public final class AmplitudeLoss implements BlockLoss {
     public AmplitudeLoss(float[] amplitudes, float[] weights) {
         this.amplitudes = amplitudes;
         this.weights = weights;
-        for (int i = 0; i < amplitudes.length; i++) {
-            amplitudes[i] = (amplitudes[i] + Math.abs(amplitudes[i])) / 2;
-        }
+        Parallel.forStretches(
+                amplitudes.length,
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        amplitudes[i] = (amplitudes[i] + Math.abs(amplitudes[i])) / 2;
+                    }
+                });
     }
 
     /** The loss at a relative residual of about 1. */
     public double scale() {
-        double power = 0;
-        for (int i = 0; i < amplitudes.length; i++) {
-            power += weights[i] * amplitudes[i] * amplitudes[i];
-        }
-        return power / (2 * (1 + SMOOTHING));
+        return Vectors.weightedSquares(amplitudes, weights) / (2 * (1 + SMOOTHING));
     }
 
     @Override
@@ -46,17 +47,57 @@ public final class AmplitudeLoss implements BlockLoss {
                 count,
                 (start, end) -> {
                     double loss = 0;
-                    for (int from = start; from < end; from += STRETCH) {
-                        loss += apply(first, from, Math.min(end, from + STRETCH), re, im);
+                    int whole = end - (end - start) % Simd.LANES;
+                    for (int from = start; from < whole; from += Simd.RUN) {
+                        loss +=
+                                apply(
+                                        amplitudes,
+                                        weights,
+                                        first,
+                                        from,
+                                        Math.min(whole, from + Simd.RUN),
+                                        re,
+                                        im);
                     }
-                    return loss / 2;
+                    return (loss
+                                    + (whole < end
+                                            ? applyToRest(first, whole, end - whole, re, im)
+                                            : 0))
+                            / 2;
                 });
     }
 
-    private float apply(int first, int from, int to, float[] re, float[] im) {
+    /** Fewer than a vector's worth, in copies that are padded with weights of zero. */
+    private float applyToRest(int first, int from, int count, float[] re, float[] im) {
+        float[] real = padded(re, from, count), imaginary = padded(im, from, count);
+        float loss =
+                apply(
+                        padded(amplitudes, first + from, count),
+                        padded(weights, first + from, count),
+                        0,
+                        0,
+                        Simd.LANES,
+                        real,
+                        imaginary);
+        System.arraycopy(real, 0, re, from, count);
+        System.arraycopy(imaginary, 0, im, from, count);
+        return loss;
+    }
+
+    private static float[] padded(float[] values, int from, int count) {
+        return Arrays.copyOf(Arrays.copyOfRange(values, from, from + count), Simd.LANES);
+    }
+
+    private static float apply(
+            float[] amplitudes,
+            float[] weights,
+            int first,
+            int from,
+            int to,
+            float[] re,
+            float[] im) {
         FloatVector sum = broadcast(SPECIES, 0);
-        int i = from;
-        for (; i <= to - Simd.LANES; i += Simd.LANES) {
+        for (int i = from; i < to; i += Simd.LANES) {
             FloatVector b = fromArray(SPECIES, amplitudes, first + i);
             FloatVector real = fromArray(SPECIES, re, i), imaginary = fromArray(SPECIES, im, i);
             FloatVector smooth =
@@ -72,16 +113,6 @@ public final class AmplitudeLoss implements BlockLoss {
             imaginary.mul(factor).intoArray(im, i);
             sum = sum.add(weighted.mul(error));
         }
-        float total = Simd.sum(sum);
-        for (; i < to; i++) {
-            float b = amplitudes[first + i];
-            float smooth =
-                    (float) Math.sqrt(re[i] * re[i] + im[i] * im[i] + b * b * SMOOTHING + 1e-30f);
-            float error = smooth - b * TARGET;
-            re[i] *= error * weights[first + i] / smooth;
-            im[i] *= error * weights[first + i] / smooth;
-            total += error * error * weights[first + i];
-        }
-        return total;
+        return Simd.sum(sum);
     }
 }

@@ -12,6 +12,7 @@ public final class Likelihood {
     private static final int REFIT_EVERY = 5;
     private static final float FREEDOM = 4;
     private static final float LEAST_VARIANCE = 1e-10f;
+    private static final float EXACT = 2e-9f;
 
     /**
      * Outliers are held this near, in units of the values' spread, so that their squares are
@@ -131,6 +132,11 @@ public final class Likelihood {
                         variance
                                 * Vectors.dot(work, surprises)
                                 / (Vectors.dot(work, used) + 1e-30));
+    }
+
+    /** Whether the curve meets the values so well that no weighting of them could move it. */
+    boolean isExact() {
+        return readNoise + shotNoise < EXACT;
     }
 
     /** The noise of the last call, in the amplitudes' own units. */

@@ -20,13 +20,18 @@ public record Measurements(float[] values, float[] used, boolean knownResponse, 
     public static Measurements of(
             float[] recorded, float @Nullable [] mask, Response response, BitSet saturated) {
         float[] used = new float[recorded.length];
-        for (int i = 0; i < used.length; i++) {
-            if (Float.isFinite(recorded[i]) && (mask == null || Math.abs(mask[i]) > 0)) {
-                used[i] = 1;
-            } else {
-                recorded[i] = 0;
-            }
-        }
+        Parallel.forStretches(
+                used.length,
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        if (Float.isFinite(recorded[i])
+                                && (mask == null || Math.abs(mask[i]) > 0)) {
+                            used[i] = 1;
+                        } else {
+                            recorded[i] = 0;
+                        }
+                    }
+                });
         return new Measurements(response.amplitudes(recorded), used, response.isKnown(), saturated);
     }
 
@@ -40,7 +45,7 @@ public record Measurements(float[] values, float[] used, boolean knownResponse, 
 
     /** Whether the used values differ at all. */
     public boolean isInformative() {
-        return Quantiles.of(values, used).spread() > 0;
+        return Quantiles.differ(values, used);
     }
 
     /** The same values, of which only those marked may be fitted. */

@@ -2,6 +2,7 @@ package org.phaseless.detector;
 
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
+import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
@@ -42,7 +43,9 @@ public final class Misfit {
         float[] t = Vectors.select(amplitudes, sample);
         likelihood = new Likelihood(measurements.select(sample));
         float[] pull = new float[t.length];
-        for (int step = 0; step < LEARNING_STEPS; step++) {
+        for (int step = 0;
+                step < LEARNING_STEPS && !(measurements.knownResponse() && likelihood.isExact());
+                step++) {
             likelihood.learn(t, FLOOR, pull);
         }
         gain = measurements.knownResponse() ? likelihood.gain() : 1;
@@ -92,14 +95,22 @@ public final class Misfit {
 
     /** Returns sqrt(sum (model - amplitude)^2 / sum amplitude^2) over the marked measurements. */
     public double residual(float[] marked) {
-        double misfit = 0;
-        double power = Double.MIN_NORMAL;
-        for (int i = 0; i < model.length; i++) {
-            double amplitude = marked[i] * Math.max(perGain * measured[i], 0);
-            misfit += (marked[i] * model[i] - amplitude) * (marked[i] * model[i] - amplitude);
-            power += amplitude * amplitude;
+        double misfit = Parallel.sum(model.length, (from, to) -> squares(marked, 1, from, to));
+        double power = Parallel.sum(model.length, (from, to) -> squares(marked, 0, from, to));
+        return Math.min(Math.sqrt(misfit / (power + Double.MIN_NORMAL)), Float.MAX_VALUE);
+    }
+
+    /** Of the marked amplitudes, less so much of the model's. */
+    private double squares(float[] marked, float share, int from, int to) {
+        double sum = 0;
+        for (int i = from; i < to; i++) {
+            if (marked[i] != 0) {
+                double difference =
+                        marked[i] * (Math.max(perGain * measured[i], 0) - share * model[i]);
+                sum += difference * difference;
+            }
         }
-        return Math.min(Math.sqrt(misfit / power), Float.MAX_VALUE);
+        return sum;
     }
 
     /**

@@ -24,6 +24,7 @@ final class DenseMatrix implements Instrument {
     private final int columns;
     private final RowProducts real;
     private final @Nullable RowProducts imaginary;
+    private final List<RowProducts> parts;
     private @Nullable BatchMap packed;
     private @Nullable Boolean mixes;
 
@@ -32,9 +33,10 @@ final class DenseMatrix implements Instrument {
         this.complexObject = complexObject;
         columns = NdArray.size(Axis.shape(objectAxes));
         rows = matrix.real().length / columns;
-        real = new RowProducts(matrix.real(), columns);
+        real = new RowProducts(matrix.real(), columns, false);
         float[] second = matrix.imaginary();
-        imaginary = second == null ? null : new RowProducts(second, columns);
+        imaginary = second == null ? null : new RowProducts(second, columns, true);
+        parts = imaginary == null ? List.of(real) : List.of(real, imaginary);
     }
 
     @Override
@@ -75,7 +77,7 @@ final class DenseMatrix implements Instrument {
     @Override
     public float[] exposure(float[] weights) {
         float[] exposure = new float[columns];
-        for (RowProducts part : imaginary == null ? List.of(real) : List.of(real, imaginary)) {
+        for (RowProducts part : parts) {
 
             for (int i = 0; i < rows; i++) {
                 Vectors.addProduct(
@@ -177,15 +179,8 @@ final class DenseMatrix implements Instrument {
             int count = Math.min(blockSize(), rows - first);
             Arrays.fill(re, 0);
             Arrays.fill(im, 0);
-            real.multiply(first, count, 1, x, 0, re);
-            if (complexObject) {
-                real.multiply(first, count, 1, x, columns, im);
-            }
-            if (imaginary != null) {
-                imaginary.multiply(first, count, 1, x, 0, im);
-                if (complexObject) {
-                    imaginary.multiply(first, count, -1, x, columns, re);
-                }
+            for (RowProducts part : parts) {
+                part.multiply(first, count, x, re, im);
             }
         }
 
@@ -193,15 +188,8 @@ final class DenseMatrix implements Instrument {
         public void adjoint(int block, float[] re, float[] im, float[] sum) {
             int first = block * blockSize();
             int count = Math.min(blockSize(), rows - first);
-            real.accumulate(first, count, 1, re, sum, 0);
-            if (complexObject) {
-                real.accumulate(first, count, 1, im, sum, columns);
-            }
-            if (imaginary != null) {
-                imaginary.accumulate(first, count, 1, im, sum, 0);
-                if (complexObject) {
-                    imaginary.accumulate(first, count, -1, re, sum, columns);
-                }
+            for (RowProducts part : parts) {
+                part.accumulate(first, count, re, im, sum);
             }
         }
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.phaseless.BadInputException;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.option.Named;
 import org.phaseless.option.Option;
@@ -98,10 +99,10 @@ public record MatrixSetup(
                                         Integer.MAX_VALUE,
                                         (long) ROWS_PER_PIXEL * NdArray.size(Axis.shape(object)));
         List<Axis> axes = Operators.stackOf(count, object);
-        float[] real = Vectors.gaussian(new float[NdArray.size(Axis.shape(axes))], random);
+        float[] real = Noise.gaussian(new float[NdArray.size(Axis.shape(axes))], random);
         float[] imaginary =
                 complexMatrix || complexObject
-                        ? Vectors.gaussian(new float[real.length], random)
+                        ? Noise.gaussian(new float[real.length], random)
                         : null;
         if (imaginary != null) {
             Vectors.scale(real, Math.sqrt(0.5));

@@ -10,6 +10,7 @@ import org.phaseless.BadInputException;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 import org.phaseless.math.Grid;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
 import org.phaseless.option.Length;
@@ -216,7 +217,7 @@ public record PtychoSetup(
                         (y, x) -> Math.hypot(y - probeSize / 2.0, x - probeSize / 2.0) / probeSize);
         float[] rough =
                 grid.blurred(
-                        Vectors.gaussian(new float[grid.size()], random),
+                        Noise.gaussian(new float[grid.size()], random),
                         focusDistance == null ? probeSize / 12.0 : 1.5);
         Vectors.scale(
                 rough, (focusDistance == null ? 0.05 : 0.1) * probeSize / Vectors.norm(rough));

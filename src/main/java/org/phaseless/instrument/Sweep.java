@@ -40,6 +40,18 @@ public final class Sweep implements BatchMap {
             im = new float[size];
         }
 
+        float[] moduli(int block, float[] x, int count) {
+            blocks.forward(block, x, re, im);
+            Parallel.forStretches(
+                    count,
+                    (from, to) -> {
+                        for (int i = from; i < to; i++) {
+                            re[i] = (float) Math.sqrt(re[i] * re[i] + im[i] * im[i]);
+                        }
+                    });
+            return re;
+        }
+
         void adjoint(int block, int objectLength) {
             sum = sum.length == 0 ? new float[objectLength] : sum;
             blocks.adjoint(block, re, im, sum);
@@ -52,6 +64,10 @@ public final class Sweep implements BatchMap {
     @FunctionalInterface
     public interface Reader {
         void read(int first, int count, float[] moduli);
+
+        static Reader into(float[] all) {
+            return (first, count, moduli) -> System.arraycopy(moduli, 0, all, first, count);
+        }
     }
 
     @FunctionalInterface
@@ -103,26 +119,20 @@ public final class Sweep implements BatchMap {
 
     /** Writes |A x|. */
     public float[] amplitudes(float[] x, float[] out) {
-        read(x, (first, count, moduli) -> System.arraycopy(moduli, 0, out, first, count));
+        read(List.of(x), List.of(Reader.into(out)));
         return out;
     }
 
-    /** Shows |A x| to a reader, block by block. */
-    public void read(float[] x, Reader reader) {
+    /** Shows each object's |A x| to its reader, in their order, while a block is in cache. */
+    public void read(List<float[]> objects, List<Reader> readers) {
         visit(
                 0,
                 blocks,
                 (share, block, first, count) -> {
-                    share.blocks.forward(block, x, share.re, share.im);
-                    Parallel.forStretches(
-                            count,
-                            (from, to) -> {
-                                float[] re = share.re, im = share.im;
-                                for (int i = from; i < to; i++) {
-                                    re[i] = (float) Math.sqrt(re[i] * re[i] + im[i] * im[i]);
-                                }
-                            });
-                    reader.read(first, count, share.re);
+                    for (int i = 0; i < objects.size(); i++) {
+                        readers.get(i)
+                                .read(first, count, share.moduli(block, objects.get(i), count));
+                    }
                     return 0;
                 });
     }
@@ -229,10 +239,12 @@ public final class Sweep implements BatchMap {
         Parallel.forStretches(
                 result.length,
                 (from, to) -> {
-                    Arrays.fill(result, from, to, 0);
-                    for (Share share : shares.subList(0, count)) {
-                        Vectors.add(result, from, 1, share.sum, from, to - from);
-                        Arrays.fill(share.sum, from, to, 0);
+                    System.arraycopy(shares.getFirst().sum, from, result, from, to - from);
+                    for (int i = 0; i < count; i++) {
+                        if (i > 0) {
+                            Vectors.add(result, from, 1, shares.get(i).sum, from, to - from);
+                        }
+                        Arrays.fill(shares.get(i).sum, from, to, 0);
                     }
                 });
     }

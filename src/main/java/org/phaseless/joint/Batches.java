@@ -3,6 +3,7 @@ package org.phaseless.joint;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.phaseless.instrument.ProbeScan;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Vectors;
 
@@ -64,7 +65,7 @@ final class Batches {
         int[] order =
                 Arrays.stream(
                                 Vectors.order(
-                                        Vectors.gaussian(
+                                        Noise.gaussian(
                                                 new float[frames.length],
                                                 new SplittableRandom(
                                                         Double.doubleToLongBits(rate)))))

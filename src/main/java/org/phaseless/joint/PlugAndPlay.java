@@ -6,6 +6,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.phaseless.math.Grid;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
@@ -79,7 +80,7 @@ final class PlugAndPlay {
         Plane x =
                 Plane.of(
                                 grid,
-                                Vectors.gaussian(
+                                Noise.gaussian(
                                         new float
                                                 [(fit.goal().kind().isComplex() ? 2 : 1)
                                                         * grid.size()],

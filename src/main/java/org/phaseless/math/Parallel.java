@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * leaves idle. Outside {@link #withThreads} every loop is sequential.
  */
 public final class Parallel {
-    private static final int STRETCH = 1 << 16;
+    static final int STRETCH = 1 << 16;
     private static final long AWAKE_NANOSECONDS = 200_000;
 
     private static final ThreadLocal<Boolean> ALONE = ThreadLocal.withInitial(() -> false);

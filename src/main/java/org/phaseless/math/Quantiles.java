@@ -27,23 +27,33 @@ public final class Quantiles {
     }
 
     private static Quantiles of(float[] values, int length, IntPredicate wanted) {
-        int[] chosen = sample(length, LIMIT, wanted);
-        float[] sorted = Vectors.select(values, chosen);
+        float[] sorted = Vectors.select(values, scattered(length, LIMIT, wanted));
         Arrays.sort(sorted);
         return new Quantiles(sorted);
     }
 
+    /** Whether those that it would take have any spread. */
+    public static boolean differ(float[] values, float[] weights) {
+        int[] chosen = scattered(values.length, LIMIT, i -> weights[i] != 0);
+        return Arrays.stream(chosen).anyMatch(i -> values[i] != values[chosen[0]]);
+    }
+
     /** Up to limit of the wanted indices below length, evenly scattered, in ascending order. */
     public static int[] sample(int length, int limit, IntPredicate wanted) {
+        int[] chosen = scattered(length, limit, wanted);
+        Arrays.sort(chosen);
+        return chosen;
+    }
+
+    private static int[] scattered(int length, int limit, IntPredicate wanted) {
         int[] chosen = new int[Math.min(length, limit)];
-        int count = 0;
-        for (long i = 0; i < length && count < chosen.length; i++) {
-            int index = (int) (length <= limit ? i : i * SCATTER % length);
+        int count = 0, step = length <= limit ? 1 : (int) (SCATTER % length);
+        for (int i = 0, index = 0; i < length && count < chosen.length; i++) {
             if (wanted.test(index)) {
                 chosen[count++] = index;
             }
+            index += index < length - step ? step : step - length;
         }
-        Arrays.sort(chosen, 0, count);
         return Arrays.copyOf(chosen, count);
     }
 

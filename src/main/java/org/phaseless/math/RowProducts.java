@@ -8,82 +8,147 @@ import static org.phaseless.math.Simd.SPECIES;
 import jdk.incubator.vector.FloatVector;
 
 /**
- * Products of one vector with a run of a matrix's rows, where they lie: four rows at a time, so
- * that the vector is read once for the four.
+ * Products of one real or complex vector with a run of a real matrix's rows, where they lie: four
+ * rows at a time, so that the vector is read once for the four. A complex vector has its real parts
+ * first.
  *
  * @param values the matrix, row after row
+ * @param turned whether the matrix is multiplied by i, as the imaginary part of another
  */
-public record RowProducts(float[] values, int columns) {
-    /** Adds sign (row . x) to out[i] for each of count rows. The vector starts at xFrom. */
-    public void multiply(int firstRow, int count, float sign, float[] x, int xFrom, float[] out) {
+public record RowProducts(float[] values, int columns, boolean turned) {
+    /** Adds row . x to the field, for each of count rows. */
+    public void multiply(int firstRow, int count, float[] x, float[] re, float[] im) {
+        float[] along = turned ? im : re, across = turned ? re : im;
         int whole = count - count % 4;
         for (int i = 0; i < whole; i += 4) {
-            multiplyFour((firstRow + i) * columns, sign, x, xFrom, out, i);
+            if (x.length > columns) {
+                multiplyComplex((firstRow + i) * columns, x, along, across, i);
+            } else {
+                multiplyReal((firstRow + i) * columns, x, along, i);
+            }
         }
         for (int i = columns % LANES == 0 ? whole : 0; i < count; i++) {
-            int done = i < whole ? columns - columns % LANES : 0;
-            out[i] +=
-                    sign
-                            * (float)
-                                    Vectors.dot(
-                                            values,
-                                            (firstRow + i) * columns + done,
-                                            x,
-                                            xFrom + done,
-                                            columns - done);
+            int done = i < whole ? columns - columns % LANES : 0,
+                    from = (firstRow + i) * columns + done;
+            along[i] += (float) Vectors.dot(values, from, x, done, columns - done);
+            if (x.length > columns) {
+                across[i] +=
+                        sign()
+                                * (float)
+                                        Vectors.dot(
+                                                values, from, x, columns + done, columns - done);
+            }
         }
     }
 
-    private void multiplyFour(int p, float sign, float[] x, int xFrom, float[] out, int to) {
+    private float sign() {
+        return turned ? -1 : 1;
+    }
+
+    private void multiplyReal(int p, float[] x, float[] out, int to) {
         int q = p + columns, r = q + columns, s = r + columns;
         FloatVector a = broadcast(SPECIES, 0), b = a, c = a, d = a;
         for (int j = 0; j <= columns - LANES; j += LANES) {
-            FloatVector v = fromArray(SPECIES, x, xFrom + j);
+            FloatVector v = fromArray(SPECIES, x, j);
             a = v.mul(fromArray(SPECIES, values, p + j)).add(a);
             b = v.mul(fromArray(SPECIES, values, q + j)).add(b);
             c = v.mul(fromArray(SPECIES, values, r + j)).add(c);
             d = v.mul(fromArray(SPECIES, values, s + j)).add(d);
         }
-        out[to] += sign * Simd.sum(a);
-        out[to + 1] += sign * Simd.sum(b);
-        out[to + 2] += sign * Simd.sum(c);
-        out[to + 3] += sign * Simd.sum(d);
+        out[to] += Simd.sum(a);
+        out[to + 1] += Simd.sum(b);
+        out[to + 2] += Simd.sum(c);
+        out[to + 3] += Simd.sum(d);
     }
 
-    /** Adds sign weights[i] times each of count rows to the vector that starts at sumFrom. */
-    public void accumulate(
-            int firstRow, int count, float sign, float[] weights, float[] sum, int sumFrom) {
+    private void multiplyComplex(int p, float[] x, float[] along, float[] across, int to) {
+        int q = p + columns, r = q + columns, s = r + columns;
+        FloatVector a = broadcast(SPECIES, 0), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
+        for (int j = 0; j <= columns - LANES; j += LANES) {
+            FloatVector u = fromArray(SPECIES, x, j), v = fromArray(SPECIES, x, columns + j);
+            FloatVector w = fromArray(SPECIES, values, p + j);
+            a = Simd.FUSED ? u.fma(w, a) : u.mul(w).add(a);
+            e = Simd.FUSED ? v.fma(w, e) : v.mul(w).add(e);
+            w = fromArray(SPECIES, values, q + j);
+            b = Simd.FUSED ? u.fma(w, b) : u.mul(w).add(b);
+            f = Simd.FUSED ? v.fma(w, f) : v.mul(w).add(f);
+            w = fromArray(SPECIES, values, r + j);
+            c = Simd.FUSED ? u.fma(w, c) : u.mul(w).add(c);
+            g = Simd.FUSED ? v.fma(w, g) : v.mul(w).add(g);
+            w = fromArray(SPECIES, values, s + j);
+            d = Simd.FUSED ? u.fma(w, d) : u.mul(w).add(d);
+            h = Simd.FUSED ? v.fma(w, h) : v.mul(w).add(h);
+        }
+        along[to] += Simd.sum(a);
+        along[to + 1] += Simd.sum(b);
+        along[to + 2] += Simd.sum(c);
+        along[to + 3] += Simd.sum(d);
+        across[to] += sign() * Simd.sum(e);
+        across[to + 1] += sign() * Simd.sum(f);
+        across[to + 2] += sign() * Simd.sum(g);
+        across[to + 3] += sign() * Simd.sum(h);
+    }
+
+    /** The adjoint: adds each of count rows, times its part of the field, to the sum. */
+    public void accumulate(int firstRow, int count, float[] re, float[] im, float[] sum) {
+        float[] along = turned ? im : re, across = turned ? re : im;
         int whole = count - count % 4;
         for (int i = 0; i < whole; i += 4) {
-            accumulateFour((firstRow + i) * columns, sign, weights, i, sum, sumFrom);
+            if (sum.length > columns) {
+                accumulateComplex((firstRow + i) * columns, along, across, i, sum);
+            } else {
+                accumulateReal((firstRow + i) * columns, along, i, sum);
+            }
         }
         for (int i = columns % LANES == 0 ? whole : 0; i < count; i++) {
-            int done = i < whole ? columns - columns % LANES : 0;
-            Vectors.add(
-                    sum,
-                    sumFrom + done,
-                    sign * weights[i],
-                    values,
-                    (firstRow + i) * columns + done,
-                    columns - done);
+            int done = i < whole ? columns - columns % LANES : 0,
+                    from = (firstRow + i) * columns + done;
+            Vectors.add(sum, done, along[i], values, from, columns - done);
+            if (sum.length > columns) {
+                Vectors.add(sum, columns + done, sign() * across[i], values, from, columns - done);
+            }
         }
     }
 
-    private void accumulateFour(
-            int from, float sign, float[] weights, int at, float[] sum, int to) {
-        FloatVector a = broadcast(SPECIES, sign * weights[at]),
-                b = broadcast(SPECIES, sign * weights[at + 1]);
-        FloatVector c = broadcast(SPECIES, sign * weights[at + 2]),
-                d = broadcast(SPECIES, sign * weights[at + 3]);
+    private void accumulateReal(int p, float[] weights, int at, float[] sum) {
+        int q = p + columns, r = q + columns, s = r + columns;
+        FloatVector a = broadcast(SPECIES, weights[at]), b = broadcast(SPECIES, weights[at + 1]);
+        FloatVector c = broadcast(SPECIES, weights[at + 2]),
+                d = broadcast(SPECIES, weights[at + 3]);
         for (int j = 0; j <= columns - LANES; j += LANES) {
-            FloatVector total =
-                    a.mul(fromArray(SPECIES, values, from + j))
-                            .add(fromArray(SPECIES, sum, to + j));
-            total = b.mul(fromArray(SPECIES, values, from + columns + j)).add(total);
-            total = c.mul(fromArray(SPECIES, values, from + 2 * columns + j)).add(total);
-            d.mul(fromArray(SPECIES, values, from + 3 * columns + j))
-                    .add(total)
-                    .intoArray(sum, to + j);
+            FloatVector u = fromArray(SPECIES, sum, j);
+            u = a.mul(fromArray(SPECIES, values, p + j)).add(u);
+            u = b.mul(fromArray(SPECIES, values, q + j)).add(u);
+            u = c.mul(fromArray(SPECIES, values, r + j)).add(u);
+            u = d.mul(fromArray(SPECIES, values, s + j)).add(u);
+            u.intoArray(sum, j);
+        }
+    }
+
+    private void accumulateComplex(int p, float[] along, float[] across, int at, float[] sum) {
+        int q = p + columns, r = q + columns, s = r + columns;
+        FloatVector a = broadcast(SPECIES, along[at]), b = broadcast(SPECIES, along[at + 1]);
+        FloatVector c = broadcast(SPECIES, along[at + 2]), d = broadcast(SPECIES, along[at + 3]);
+        FloatVector e = broadcast(SPECIES, sign() * across[at]),
+                f = broadcast(SPECIES, sign() * across[at + 1]);
+        FloatVector g = broadcast(SPECIES, sign() * across[at + 2]),
+                h = broadcast(SPECIES, sign() * across[at + 3]);
+        for (int j = 0; j <= columns - LANES; j += LANES) {
+            FloatVector u = fromArray(SPECIES, sum, j), v = fromArray(SPECIES, sum, columns + j);
+            FloatVector w = fromArray(SPECIES, values, p + j);
+            u = Simd.FUSED ? a.fma(w, u) : a.mul(w).add(u);
+            v = Simd.FUSED ? e.fma(w, v) : e.mul(w).add(v);
+            w = fromArray(SPECIES, values, q + j);
+            u = Simd.FUSED ? b.fma(w, u) : b.mul(w).add(u);
+            v = Simd.FUSED ? f.fma(w, v) : f.mul(w).add(v);
+            w = fromArray(SPECIES, values, r + j);
+            u = Simd.FUSED ? c.fma(w, u) : c.mul(w).add(u);
+            v = Simd.FUSED ? g.fma(w, v) : g.mul(w).add(v);
+            w = fromArray(SPECIES, values, s + j);
+            u = Simd.FUSED ? d.fma(w, u) : d.mul(w).add(u);
+            v = Simd.FUSED ? h.fma(w, v) : h.mul(w).add(v);
+            u.intoArray(sum, j);
+            v.intoArray(sum, columns + j);
         }
     }
 }

@@ -22,7 +22,7 @@ public final class Simd {
      * The most elements for one call of a kernel. The JIT compiles what is called often, and not
      * what is called once for a large image.
      */
-    static final int RUN = 1024;
+    public static final int RUN = 1024;
 
     private static final boolean ARM = "aarch64".equals(System.getProperty("os.arch"));
 

@@ -7,7 +7,6 @@ import static org.phaseless.math.Simd.SPECIES;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.function.IntToDoubleFunction;
-import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.FloatVector;
 
@@ -47,6 +46,15 @@ public final class Vectors {
         return Simd.sum(sum);
     }
 
+    /** Returns sum w v^2. */
+    public static double weightedSquares(float[] values, float[] weights) {
+        return Parallel.sum(
+                values.length,
+                (from, to) ->
+                        weighSquares(
+                                Arrays.copyOfRange(values, from, to), weights, from, to - from));
+    }
+
     public static double norm(float[] a) {
         return Math.sqrt(dot(a, a));
     }
@@ -65,7 +73,15 @@ public final class Vectors {
 
     public static void scale(float[] a, double factor) {
         float f = (float) factor;
-        for (int i = 0; i < a.length; i++) {
+        if (a.length < LONG) {
+            scale(a, f, 0, a.length);
+        } else {
+            Parallel.forStretches(a.length, (from, to) -> scale(a, f, from, to));
+        }
+    }
+
+    private static void scale(float[] a, float f, int from, int to) {
+        for (int i = from; i < to; i++) {
             a[i] *= f;
         }
     }
@@ -203,16 +219,26 @@ public final class Vectors {
 
     /** Returns sum w v^2 over the first count values v, and replaces each by w v. */
     public static double weighSquares(float[] values, float[] weights, int weightsFrom, int count) {
-        double sum = 0;
-        int whole = count - count % Simd.LANES;
-        for (int start = 0; start < whole; start += CHUNK) {
-            sum += weighChunk(values, weights, weightsFrom, start, Math.min(whole, start + CHUNK));
-        }
-        for (int i = whole; i < count; i++) {
-            sum += values[i] * values[i] * weights[weightsFrom + i];
-            values[i] *= weights[weightsFrom + i];
-        }
-        return sum;
+        return Parallel.sum(
+                count,
+                (from, to) -> {
+                    double sum = 0;
+                    int whole = to - (to - from) % Simd.LANES;
+                    for (int start = from; start < whole; start += CHUNK) {
+                        sum +=
+                                weighChunk(
+                                        values,
+                                        weights,
+                                        weightsFrom,
+                                        start,
+                                        Math.min(whole, start + CHUNK));
+                    }
+                    for (int i = whole; i < to; i++) {
+                        sum += values[i] * values[i] * weights[weightsFrom + i];
+                        values[i] *= weights[weightsFrom + i];
+                    }
+                    return sum;
+                });
     }
 
     private static float weighChunk(
@@ -225,14 +251,6 @@ public final class Vectors {
             weighted.intoArray(values, i);
         }
         return Simd.sum(sum);
-    }
-
-    /** Fills a vector with independent draws from N(0, 1). */
-    public static float[] gaussian(float[] values, RandomGenerator random) {
-        for (int i = 0; i < values.length; i++) {
-            values[i] = (float) random.nextGaussian();
-        }
-        return values;
     }
 
     public static boolean isFinite(float[] values) {

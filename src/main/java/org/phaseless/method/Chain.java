@@ -2,6 +2,7 @@ package org.phaseless.method;
 
 import java.util.random.RandomGenerator;
 import org.phaseless.detector.Likelihood;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.prior.NearImage;
 
@@ -58,7 +59,7 @@ final class Chain {
         wMomentum = new float[pixels];
         wForce = new float[pixels];
         image = new float[pixels];
-        stiffest = Vectors.gaussian(new float[pixels], random);
+        stiffest = Noise.gaussian(new float[pixels], random);
         Vectors.normalise(stiffest);
     }
 

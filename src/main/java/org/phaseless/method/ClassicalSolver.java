@@ -9,6 +9,8 @@ import org.phaseless.detector.Measurements;
 import org.phaseless.detector.Misfit;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
+import org.phaseless.math.Noise;
+import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
@@ -141,9 +143,13 @@ final class ClassicalSolver {
         Quantiles quantiles = Quantiles.of(amplitudes, split.fitted().used());
         double typical = Math.max(quantiles.at(0.75), quantiles.spread()) + Double.MIN_NORMAL;
         float perTypical = (float) Math.min(1 / typical, Float.MAX_VALUE);
-        for (int i = 0; i < amplitudes.length; i++) {
-            amplitudes[i] = Math.min(amplitudes[i] * perTypical, 1e9f);
-        }
+        Parallel.forStretches(
+                amplitudes.length,
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        amplitudes[i] = Math.min(amplitudes[i] * perTypical, 1e9f);
+                    }
+                });
         return amplitudes;
     }
 
@@ -151,16 +157,14 @@ final class ClassicalSolver {
         float[] used = split.fitted().used();
         float[] amplitudes = amplitudes(guess);
         AmplitudeLoss loss = new AmplitudeLoss(amplitudes, used);
-        float[] x =
-                Vectors.gaussian(
-                        new float[instrument.objectLength()], problem.random("start", index));
+        float[] x = Noise.white(instrument.objectLength(), problem.random("start", index));
         double residual = 1;
         if (index == 0 && Kaczmarz.suits(instrument, sweep, split.fitted().usedCount())) {
             float[] reached = x.clone();
             Vectors.scale(reached, 1 / (randomAmplitude + 1e-20));
-            residual =
-                    new Kaczmarz(sweep, reached)
-                            .descend(loss, effort.tolerance(), now -> fit.report(reached, now));
+            Kaczmarz steps = new Kaczmarz(sweep, reached);
+            steps.ascend(instrument, amplitudes, used, progress);
+            residual = steps.descend(loss, effort.tolerance(), now -> fit.report(reached, now));
             x = residual < Kaczmarz.LOCKED ? reached : x;
         }
         if (!(residual < Kaczmarz.LOCKED)) {

@@ -1,6 +1,7 @@
 package org.phaseless.method;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import org.phaseless.detector.Measurements;
 import org.phaseless.detector.Misfit;
@@ -9,8 +10,9 @@ import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Microscope;
 import org.phaseless.instrument.Modes;
 import org.phaseless.instrument.Sweep;
+import org.phaseless.math.Noise;
+import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
-import org.phaseless.math.Vectors;
 
 /**
  * Chooses the measurements that a fit may not see. Two that always have the same ratio, such as a
@@ -55,28 +57,37 @@ final class HoldOut {
         Instrument instrument = Modes.one(problem.instrument());
         Sweep sweep = new Sweep(instrument);
         RandomGenerator random = problem.random("hold-out", 0);
-        float[] probe = new float[instrument.objectLength()];
-        keys = sweep.amplitudes(Vectors.gaussian(probe, random));
-        Vectors.gaussian(probe, random);
+        float[] first = Noise.white(instrument.objectLength(), random);
+        float[] second = Noise.white(first.length, random);
+        float[] amplitudes = new float[instrument.measurements()];
+        keys = new float[amplitudes.length];
+        sweep.read(
+                List.of(first, second),
+                List.of(
+                        Sweep.Reader.into(amplitudes),
+                        (from, count, others) -> compare(amplitudes, from, count, others)));
         reference =
                 Quantiles.of(
                         problem.instrument() instanceof Modes modes
                                 ? modes.field(
-                                        Vectors.gaussian(new float[modes.objectLength()], random))
-                                : keys);
-        sweep.read(probe, this::compare);
+                                        Noise.gaussian(new float[modes.objectLength()], random))
+                                : amplitudes);
         Microscope microscope = problem.microscope();
         frames = microscope == null ? new int[0] : HeldFrames.of(microscope);
         frameSize = keys.length / problem.instrument().measurementAxes().getFirst().size();
     }
 
-    private void compare(int first, int count, float[] second) {
-        for (int i = 0; i < count; i++) {
-            // A measurement that sees no light at all gets a key above any threshold.
-            float sum = keys[first + i] + second[i];
-            float ratio = sum > 0 ? BANDS * keys[first + i] / sum + 0.5f : 0.99f;
-            keys[first + i] = ratio - (int) ratio;
-        }
+    private void compare(float[] amplitudes, int first, int count, float[] second) {
+        Parallel.forStretches(
+                count,
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        // A measurement that sees no light at all gets a key above any threshold.
+                        float sum = amplitudes[first + i] + second[i];
+                        float ratio = sum > 0 ? BANDS * amplitudes[first + i] / sum + 0.5f : 0.99f;
+                        keys[first + i] = ratio - (int) ratio;
+                    }
+                });
     }
 
     /** The distribution of the amplitudes that a random object gives. */
@@ -92,17 +103,20 @@ final class HoldOut {
         float[] heldOut = new float[keys.length];
         float[] fitted = all.used().clone();
         double threshold = wanted < FEWEST ? 0 : gaps[wanted - 1];
-        int count = 0;
-        for (int i = 0; i < keys.length; i++) {
-            if ((frames.length > 0
-                            ? Arrays.binarySearch(frames, i / frameSize) >= 0
-                            : keys[i] < threshold)
-                    && fitted[i] != 0) {
-                heldOut[i] = 1;
-                fitted[i] = 0;
-                count++;
-            }
-        }
+        Parallel.forStretches(
+                keys.length,
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        if ((frames.length > 0
+                                        ? Arrays.binarySearch(frames, i / frameSize) >= 0
+                                        : keys[i] < threshold)
+                                && fitted[i] != 0) {
+                            heldOut[i] = 1;
+                            fitted[i] = 0;
+                        }
+                    }
+                });
+        int count = all.using(heldOut).usedCount();
         Measurements rest = all.using(fitted);
         return count > 0 && rest.isInformative()
                 ? new Split(all, rest, heldOut, count)

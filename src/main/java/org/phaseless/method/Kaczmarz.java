@@ -16,6 +16,9 @@ final class Kaczmarz {
     /** A relative residual that no unrelated object reaches. */
     static final double LOCKED = 0.25;
 
+    /** The squared likeness to the object from which steps on the loss do better. */
+    private static final double ALIGNED = 0.4;
+
     /** Longer steps shake a start out of shallow minima, and converge faster in the end. */
     private static final double OVERSHOOT = 1.2;
 
@@ -25,6 +28,9 @@ final class Kaczmarz {
     private final Sweep sweep;
     private final float[] x;
     private final float[] gradient;
+
+    /** The group whose turn it is. */
+    private int next;
 
     /** Works on x in place. */
     Kaczmarz(Sweep sweep, float[] x) {
@@ -40,11 +46,34 @@ final class Kaczmarz {
                         >= 0.97 * instrument.pixels() * (instrument.hasComplexObject() ? 4 : 3);
     }
 
-    /** Returns the group's loss before the step. */
-    double step(int group, BlockLoss loss, double length) {
-        double value = sweep.gradient(group % sweep.groups(), x, loss, gradient);
+    /** Returns the next group's loss before the step. */
+    double step(BlockLoss loss, double length) {
+        double value = sweep.gradient(next++ % sweep.groups(), x, loss, gradient);
         Vectors.add(x, -2 * length * value / (Vectors.dot(gradient, gradient) + 1e-30), gradient);
         return value;
+    }
+
+    /**
+     * Turns a random x towards the {@link SpectralStart}, by Oja's rule, and keeps its size. Far
+     * from the object, that gains twice as fast as {@link #descend}.
+     */
+    void ascend(Instrument instrument, float[] amplitudes, float[] used, Progress progress) {
+        float[] weights = SpectralStart.optimalWeights(instrument, amplitudes, used);
+        double measurements = Vectors.dot(used, used);
+        Vectors.add(weights, -Vectors.dot(weights, used) / measurements, used);
+        double signal = Vectors.weightedSquares(amplitudes, weights);
+        BlockLoss quadratic = SpectralStart.quadratic(weights);
+        double size = Vectors.norm(x),
+                stride = size * Math.sqrt(2.0 * measurements / sweep.groups() / x.length);
+        for (double value = 0;
+                2 * value * sweep.groups() < ALIGNED * signal
+                        && next < sweep.groups() * Math.log(x.length) / 3;
+                next++) {
+            progress.checkCancelled();
+            value = sweep.gradient(next % sweep.groups(), x, quadratic, gradient);
+            Vectors.add(x, stride / (Vectors.norm(gradient) + 1e-30), gradient);
+            Vectors.scale(x, size / (Vectors.norm(x) + 1e-30));
+        }
     }
 
     /**
@@ -61,7 +90,7 @@ final class Kaczmarz {
             double total = 0;
             for (int group = 0; group < sweep.groups(); group++) {
                 watch.accept(residual);
-                double value = step(group, loss, OVERSHOOT);
+                double value = step(loss, OVERSHOOT);
                 total += value;
                 if (residual < 30 * tolerance
                         && value * sweep.groups() < tolerance * tolerance * scale) {

@@ -1,6 +1,7 @@
 package org.phaseless.method;
 
 import java.util.random.RandomGenerator;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 
 /**
@@ -24,7 +25,7 @@ final class Kicks {
         if (waited++ >= PATIENCE
                 && Vectors.norm(gradient) <= threshold
                 && loss < lossBefore - threshold / 10) {
-            float[] kick = Vectors.gaussian(new float[x.length], random);
+            float[] kick = Noise.gaussian(new float[x.length], random);
             Vectors.add(x, threshold / Vectors.norm(kick), kick);
             lossBefore = loss;
             waited = 0;

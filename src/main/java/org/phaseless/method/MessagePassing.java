@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Activation;
 import org.phaseless.network.DenseWeights;
@@ -64,7 +65,7 @@ final class MessagePassing {
         Vectors.add(
                 stages.getFirst().pull,
                 0.5,
-                Vectors.gaussian(new float[layers.getFirst().inputs()], random));
+                Noise.gaussian(new float[layers.getFirst().inputs()], random));
     }
 
     float[] image() {

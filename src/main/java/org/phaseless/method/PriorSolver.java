@@ -6,6 +6,7 @@ import org.phaseless.detector.Measurements;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
 import org.phaseless.joint.ImageSolver;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 import org.phaseless.prior.ObjectKind;
@@ -79,7 +80,7 @@ final class PriorSolver {
         rivals.add(first, first.check().residual());
         for (int index = 1; index < 2 * effort.restarts() && !rivals.settled(); index++) {
             float[] start =
-                    Vectors.gaussian(new float[first.x().length], problem.random("start", index));
+                    Noise.gaussian(new float[first.x().length], problem.random("start", index));
             problem.kind().project(start);
             Estimate next = from(start, effort, problem, split, progress);
             rivals.add(next, next.check().residual());
@@ -128,7 +129,7 @@ final class PriorSolver {
         float[] chosen =
                 Vectors.of(
                         instrument.objectLength(), i -> excess[i % excess.length] >= least ? 1 : 0);
-        float[] x = Vectors.gaussian(new float[chosen.length], problem.random("start", pixels));
+        float[] x = Noise.gaussian(new float[chosen.length], problem.random("start", pixels));
         Sweep sweep = new Sweep(instrument);
         for (int step = 0; step < 30; step++) {
             sweep.gradient(Vectors.product(x, chosen), SpectralStart.quadratic(bright), x);

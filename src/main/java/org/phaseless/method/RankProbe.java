@@ -3,6 +3,7 @@ package org.phaseless.method;
 import org.phaseless.instrument.Sweep;
 import org.phaseless.math.BlockLoss;
 import org.phaseless.math.Lbfgs;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 
 /**
@@ -18,15 +19,13 @@ final class RankProbe {
      */
     static double unseenShare(
             Problem problem, Sweep sweep, float[] used, double goal, int steps, Progress progress) {
-        float[] x =
-                Vectors.gaussian(
-                        new float[problem.instrument().objectLength()], problem.random("probe", 0));
+        float[] x = Noise.white(problem.instrument().objectLength(), problem.random("probe", 0));
         Vectors.normalise(x);
         BlockLoss power = SpectralStart.quadratic(used);
         Kaczmarz quick = new Kaczmarz(sweep, x);
         for (int group = 0; group < sweep.groups(); group++) {
             progress.checkCancelled();
-            quick.step(group, power, 1);
+            quick.step(power, 1);
             if (Vectors.norm(x) <= goal) {
                 return 0;
             }

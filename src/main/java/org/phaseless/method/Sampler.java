@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 import org.phaseless.detector.Likelihood;
 import org.phaseless.detector.Measurements;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Engine;
 import org.phaseless.prior.Deviation;
@@ -51,7 +52,7 @@ final class Sampler {
         }
         pass = generator.engine().newPass(chains.size());
         fields = new FieldBatch(bank.problem().instrument(), chains.size());
-        draws = Vectors.gaussian(new float[generator.pixels() + SPARE_DRAWS], random);
+        draws = Noise.gaussian(new float[generator.pixels() + SPARE_DRAWS], random);
         latents = chains.stream().map(Chain::latent).toArray(float[][]::new);
         images = chains.stream().map(Chain::image).toArray(float[][]::new);
         forces = new float[chains.size()][generator.pixels()];

@@ -5,6 +5,7 @@ import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
 import org.phaseless.math.BlockLoss;
 import org.phaseless.math.Lbfgs;
+import org.phaseless.math.Parallel;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
@@ -100,10 +101,14 @@ final class SpectralStart {
         // move.
         float perRms = (float) (1.16 / (Quantiles.of(amplitudes, used).at(0.75) + 1e-30));
         float[] weights = new float[amplitudes.length];
-        for (int i = 0; i < weights.length; i++) {
-            float b = Math.min(Math.max(amplitudes[i], 0) * perRms, 1e6f);
-            weights[i] = used[i] * (b * b - 1) / (b * b + shift);
-        }
+        Parallel.forStretches(
+                weights.length,
+                (from, to) -> {
+                    for (int i = from; i < to; i++) {
+                        float b = Math.min(Math.max(amplitudes[i], 0) * perRms, 1e6f);
+                        weights[i] = used[i] * (b * b - 1) / (b * b + shift);
+                    }
+                });
         return weights;
     }
 }

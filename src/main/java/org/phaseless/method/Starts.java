@@ -9,6 +9,7 @@ import org.phaseless.BadInputException;
 import org.phaseless.image.Axis;
 import org.phaseless.image.NdArray;
 import org.phaseless.instrument.Instrument;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.option.StartChoice;
 
@@ -23,7 +24,7 @@ final class Starts {
 
     static float[] random(Quadratics system, RandomGenerator random) {
         float[] x =
-                Vectors.gaussian(
+                Noise.gaussian(
                         new float[system.rank() * system.instrument().objectLength()], random);
         Vectors.normalise(x);
         return x;

@@ -10,6 +10,7 @@ import org.phaseless.BadInputException;
 import org.phaseless.image.NdArray;
 import org.phaseless.image.Sheets;
 import org.phaseless.math.Grid;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Engine;
 import org.phaseless.network.EngineChoice;
@@ -118,7 +119,7 @@ public final class FieldPrior implements LearntPrior {
                             .newPass(1)
                             .forward(
                                     new float[][] {
-                                        Vectors.gaussian(
+                                        Noise.gaussian(
                                                 new float[latent.size() * graph.inputShape()[3]],
                                                 random)
                                     })[0];
@@ -129,7 +130,7 @@ public final class FieldPrior implements LearntPrior {
         Denoiser denoiser = newDenoiser(grid, random);
         float[] image = Vectors.filled(grid.size(), 0.25);
         for (double sigma = 0.5; sigma > 0.01; sigma *= 0.97) {
-            Vectors.add(image, sigma, Vectors.gaussian(new float[image.length], random));
+            Vectors.add(image, sigma, Noise.gaussian(new float[image.length], random));
             denoiser.denoise(image, sigma);
         }
         return Sheets.of(image, new int[] {grid.height(), grid.width()}, 1);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.phaseless.image.NdArray;
 import org.phaseless.image.Sheets;
 import org.phaseless.math.Grid;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 import org.phaseless.network.Activation;
 import org.phaseless.network.DenseWeights;
@@ -146,7 +147,7 @@ public final class Generator implements LearntPrior {
     public float[][] drawLatents(int count, RandomGenerator random) {
         float[][] latents = new float[count][latentSize()];
         for (float[] z : latents) {
-            Vectors.gaussian(z, random);
+            Noise.gaussian(z, random);
         }
         return latents;
     }

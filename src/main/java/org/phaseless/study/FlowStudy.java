@@ -10,6 +10,7 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.phaseless.image.NdArray;
 import org.phaseless.image.Plots;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
@@ -174,7 +175,7 @@ record FlowStudy(Page page, boolean quick) {
         SplittableRandom random = new SplittableRandom(0);
         List<float[]> basis = new ArrayList<>();
         while (basis.size() < rank) {
-            float[] column = Vectors.gaussian(new float[n], random);
+            float[] column = Noise.gaussian(new float[n], random);
             basis.forEach(other -> Vectors.add(column, -Vectors.dot(column, other), other));
             Vectors.normalise(column);
             basis.add(column);
@@ -221,7 +222,7 @@ record FlowStudy(Page page, boolean quick) {
 
     /** Of a symmetric matrix: Frobenius's norm, the spectral one, and the largest entry. */
     private static double[] norms(float[] matrix, int n) {
-        float[] x = Vectors.gaussian(new float[n], new SplittableRandom(0));
+        float[] x = Noise.gaussian(new float[n], new SplittableRandom(0));
         double spectral = 0;
         for (int step = 0; step < 20; step++) {
             Vectors.copy(Vectors.of(n, row -> Vectors.dot(matrix, row * n, x, 0, n)), x);

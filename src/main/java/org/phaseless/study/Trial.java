@@ -13,6 +13,7 @@ import org.phaseless.Monitor;
 import org.phaseless.api.Outcome;
 import org.phaseless.api.Runner;
 import org.phaseless.image.NdArray;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Vectors;
 
 /**
@@ -42,7 +43,7 @@ record Trial(NdArray truth, int count, Map<String, NdArray> arrays) {
     /** A real Gaussian vector of length n. */
     static Trial gaussian(int n, double ratio, long seed, String options) {
         return of(
-                NdArray.of(Vectors.gaussian(new float[n], new SplittableRandom(~seed)), n),
+                NdArray.of(Noise.gaussian(new float[n], new SplittableRandom(~seed)), n),
                 1,
                 (int) Math.round(ratio * n),
                 seed,

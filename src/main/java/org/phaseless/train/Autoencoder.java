@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.phaseless.image.NdArray;
 import org.phaseless.image.Sheets;
+import org.phaseless.math.Noise;
 import org.phaseless.math.Parallel;
 import org.phaseless.math.Vectors;
 import org.tensorflow.Operand;
@@ -110,7 +111,7 @@ final class Autoencoder extends Learner {
         feeds.add(images, NdArray.stack(NdArray.unnamed(rows), batch).real(), rows);
         feeds.add(
                 noise,
-                Vectors.gaussian(new float[batch.size() * sizes.getFirst()], random),
+                Noise.gaussian(new float[batch.size() * sizes.getFirst()], random),
                 batch.size(),
                 sizes.getFirst());
         feeds.add(ramped, new float[] {(float) (divergenceWeight * Math.min(1, done / RAMP))});

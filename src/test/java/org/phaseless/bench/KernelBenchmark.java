@@ -45,7 +45,7 @@ public class KernelBenchmark {
     @State(Scope.Thread)
     public static class Large {
         private final RowProducts matrix =
-                new RowProducts(Vectors.filled(ROWS * LENGTH, 1), LENGTH);
+                new RowProducts(Vectors.filled(ROWS * LENGTH, 1), LENGTH, false);
         private final float[] x = new float[LENGTH], u = new float[ROWS];
     }
 
@@ -135,8 +135,8 @@ public class KernelBenchmark {
     @Benchmark
     public void productAndAdjoint(Large large) {
         for (int row = 0; row < ROWS; row += 8) {
-            large.matrix.multiply(row, 8, 1, large.x, 0, large.u);
-            large.matrix.accumulate(row, 8, 1, large.u, large.x, 0);
+            large.matrix.multiply(row, 8, large.x, large.u, large.u);
+            large.matrix.accumulate(row, 8, large.u, large.u, large.x);
         }
     }
 

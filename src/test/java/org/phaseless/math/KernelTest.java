@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -53,7 +52,7 @@ class KernelTest {
     void aSparseProductIsTheDenseOneWhereItIsWanted(
             @ForAll @IntRange(min = 64, max = 600) int rows,
             @ForAll @IntRange(min = 128, max = 300) int columns) {
-        
+
         float[] weights = Fixtures.gaussian(rows * columns, 1),
                 bias = Fixtures.gaussian(columns, 2);
         PackedMatrix.Entries entries = (k, j) -> weights[k * columns + j];
