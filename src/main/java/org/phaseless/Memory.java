@@ -14,8 +14,8 @@ public final class Memory {
             (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() >> 20);
     private static final Semaphore FREE = new Semaphore(MEGABYTES, true);
 
-    /** The garbage that is worth a collection, beyond a quarter of what is alive. */
-    private static final long LITTER = 200L << 20;
+    /** The garbage that is worth a collection, beyond a sixteenth of what is alive. */
+    private static final long LITTER = 48L << 20;
 
     private static long alive;
 
@@ -67,7 +67,7 @@ public final class Memory {
      * limit before it frees any large array. It is for processes that are Phaseless's own.
      */
     public static synchronized void tidy() {
-        if (used() > alive + alive / 4 + LITTER) {
+        if (used() > alive + alive / 16 + LITTER) {
             System.gc();
             alive = used();
         }

@@ -22,7 +22,6 @@ final class ProgressLine implements Monitor, AutoCloseable {
 
     @Override
     public synchronized void progress(double fraction, String newStage) {
-        Memory.tidy();
         boolean sameStage = newStage.equals(stage);
         if (sameStage && (int) (100 * fraction) <= percent) {
             return;
@@ -36,6 +35,13 @@ final class ProgressLine implements Monitor, AutoCloseable {
             printed = System.nanoTime();
             stream.println(line);
         }
+    }
+
+    /** Jobs ask often, which makes this the place to tidy. */
+    @Override
+    public boolean cancelled() {
+        Memory.tidy();
+        return false;
     }
 
     private void show(String line) {

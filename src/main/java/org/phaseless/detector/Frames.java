@@ -20,18 +20,23 @@ public record Frames(Grid grid, float[][] values, float[][] weights) {
         int count = image.size() / grid.size();
         float[][] values = new float[count][];
         float[][] weights = new float[count][];
-        float[] whole = Vectors.filled(grid.size(), 1);
+        // Most frames have the same weights, which are then kept once.
+        float[] common = weightsOf(image, 0, grid.size());
         Parallel.forEach(
                 count,
                 j -> {
                     int from = j * grid.size();
                     values[j] = Arrays.copyOfRange(image.values(), from, from + grid.size());
-                    float[] own = Arrays.copyOfRange(image.used(), from, from + grid.size());
-                    image.saturated().get(from, from + grid.size()).stream()
-                            .forEach(i -> own[i] = -Math.abs(own[i]));
-                    weights[j] = Arrays.equals(own, whole) ? whole : own;
+                    float[] own = weightsOf(image, from, from + grid.size());
+                    weights[j] = Arrays.equals(own, common) ? common : own;
                 });
         return new Frames(grid, values, weights);
+    }
+
+    private static float[] weightsOf(Measurements image, int from, int to) {
+        float[] weights = Arrays.copyOfRange(image.used(), from, to);
+        image.saturated().get(from, to).stream().forEach(i -> weights[i] = -Math.abs(weights[i]));
+        return weights;
     }
 
     public int count() {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.phaseless.Memory;
@@ -233,14 +234,19 @@ final class JointFit {
     /** The model's amplitudes for some frames, by frame. */
     Map<Integer, float[]> predict(int[] some) {
         Map<Integer, float[]> amplitudes = new ConcurrentHashMap<>();
+        predict(some, (model, frame) -> amplitudes.put(frame, model.clone()));
+        return amplitudes;
+    }
+
+    /** Shows them to a reader in scratch, on any thread. */
+    void predict(int[] some, ObjIntConsumer<float[]> reader) {
         optics.sweep(
                 specimen.draw(),
                 some,
                 (frame, intensity, scratch) -> {
-                    amplitudes.put(frame, camera.predict(frame, intensity, scratch).clone());
+                    reader.accept(camera.predict(frame, intensity, scratch), frame);
                     return 0;
                 },
                 null);
-        return amplitudes;
     }
 }

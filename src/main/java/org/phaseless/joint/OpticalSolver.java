@@ -2,8 +2,6 @@ package org.phaseless.joint;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,7 +13,6 @@ import org.phaseless.detector.ResponsePlot;
 import org.phaseless.image.NdArray;
 import org.phaseless.instrument.HeldFrames;
 import org.phaseless.instrument.Microscope;
-import org.phaseless.math.Parallel;
 import org.phaseless.math.Parameter;
 import org.phaseless.math.Plane;
 import org.phaseless.math.Quantiles;
@@ -201,7 +198,7 @@ public final class OpticalSolver {
         double recorded = Math.pow(camera.unit(), camera.exponent());
 
         int[] all = IntStream.range(0, fit.optics().frames()).toArray();
-        Map<Integer, float[]> model = fit.predict(all);
+        goal.checkCancelled();
         if (check == null) {
             findings.doubts().add("So few frames can be fitted by a wrong object too.");
         }
@@ -209,10 +206,9 @@ public final class OpticalSolver {
         float[] misfit = new float[all.length * size];
         double[] sums = new double[all.length];
         double[] energies = new double[all.length];
-        Parallel.forEach(
-                all.length,
-                j -> {
-                    float[] t = Objects.requireNonNull(model.get(j));
+        fit.predict(
+                all,
+                (t, j) -> {
                     float[] b = camera.amplitudes(j);
                     float[] w = camera.weights(j);
                     float[] seen = new float[size];

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 
 /** The distribution of some values, from at most {@value #LIMIT} of them, spread over the array. */
 public final class Quantiles {
-    private static final int LIMIT = 16_384;
+    public static final int LIMIT = 16_384;
 
     /** A prime above any array's length, whose multiples visit indices in no regular pattern. */
     private static final long SCATTER = 2_654_435_761L;

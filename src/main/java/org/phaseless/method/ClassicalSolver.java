@@ -139,7 +139,11 @@ final class ClassicalSolver {
 
     /** One of the guesses, with an upper quartile of about 1. */
     private float[] amplitudes(int guess) {
-        float[] amplitudes = guesses.get(guess % guesses.size()).get().clone();
+        return amplitudes(guess, new float[instrument.measurements()]);
+    }
+
+    private float[] amplitudes(int guess, float[] amplitudes) {
+        Vectors.copy(guesses.get(guess % guesses.size()).get(), amplitudes);
         Quantiles quantiles = Quantiles.of(amplitudes, split.fitted().used());
         double typical = Math.max(quantiles.at(0.75), quantiles.spread()) + Double.MIN_NORMAL;
         float perTypical = (float) Math.min(1 / typical, Float.MAX_VALUE);
@@ -156,7 +160,6 @@ final class ClassicalSolver {
     private Estimate attempt(int index, int guess) {
         float[] used = split.fitted().used();
         float[] amplitudes = amplitudes(guess);
-        AmplitudeLoss loss = new AmplitudeLoss(amplitudes, used);
         float[] x = Noise.white(instrument.objectLength(), problem.random("start", index));
         double residual = 1;
         if (index == 0 && Kaczmarz.suits(instrument, sweep, split.fitted().usedCount())) {
@@ -164,7 +167,11 @@ final class ClassicalSolver {
             Vectors.scale(reached, 1 / (randomAmplitude + 1e-20));
             Kaczmarz steps = new Kaczmarz(sweep, reached);
             steps.ascend(instrument, amplitudes, used, progress);
-            residual = steps.descend(loss, effort.tolerance(), now -> fit.report(reached, now));
+            residual =
+                    steps.descend(
+                            new AmplitudeLoss(amplitudes(guess, amplitudes), used),
+                            effort.tolerance(),
+                            now -> fit.report(reached, now));
             x = residual < Kaczmarz.LOCKED ? reached : x;
         }
         if (!(residual < Kaczmarz.LOCKED)) {
@@ -175,7 +182,8 @@ final class ClassicalSolver {
                 split.check(
                         residual == 0 && !problem.kind().isConstrained()
                                 ? new Misfit(split.fitted(), sweep.amplitudes(x, amplitudes))
-                                : fit.refine(x, loss, split.fitted())),
+                                : fit.refine(
+                                        x, new AmplitudeLoss(amplitudes, used), split.fitted())),
                 0,
                 0);
     }

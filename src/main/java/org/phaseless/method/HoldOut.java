@@ -59,13 +59,22 @@ final class HoldOut {
         RandomGenerator random = problem.random("hold-out", 0);
         float[] first = Noise.white(instrument.objectLength(), random);
         float[] second = Noise.white(first.length, random);
-        float[] amplitudes = new float[instrument.measurements()];
-        keys = new float[amplitudes.length];
+        keys = new float[instrument.measurements()];
+        int[] places = Quantiles.sample(keys.length, Quantiles.LIMIT, _ -> true);
+        float[] amplitudes = new float[places.length];
         sweep.read(
                 List.of(first, second),
                 List.of(
-                        Sweep.Reader.into(amplitudes),
-                        (from, count, others) -> compare(amplitudes, from, count, others)));
+                        Sweep.Reader.into(keys),
+                        (from, count, others) -> {
+                            int found = Arrays.binarySearch(places, from);
+                            for (int i = found < 0 ? ~found : found;
+                                    i < places.length && places[i] < from + count;
+                                    i++) {
+                                amplitudes[i] = keys[places[i]];
+                            }
+                            compare(from, count, others);
+                        }));
         reference =
                 Quantiles.of(
                         problem.instrument() instanceof Modes modes
@@ -77,14 +86,14 @@ final class HoldOut {
         frameSize = keys.length / problem.instrument().measurementAxes().getFirst().size();
     }
 
-    private void compare(float[] amplitudes, int first, int count, float[] second) {
+    private void compare(int first, int count, float[] second) {
         Parallel.forStretches(
                 count,
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
                         // A measurement that sees no light at all gets a key above any threshold.
-                        float sum = amplitudes[first + i] + second[i];
-                        float ratio = sum > 0 ? BANDS * amplitudes[first + i] / sum + 0.5f : 0.99f;
+                        float sum = keys[first + i] + second[i];
+                        float ratio = sum > 0 ? BANDS * keys[first + i] / sum + 0.5f : 0.99f;
                         keys[first + i] = ratio - (int) ratio;
                     }
                 });

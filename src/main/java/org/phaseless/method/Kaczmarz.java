@@ -5,6 +5,7 @@ import org.phaseless.detector.AmplitudeLoss;
 import org.phaseless.instrument.Instrument;
 import org.phaseless.instrument.Sweep;
 import org.phaseless.math.BlockLoss;
+import org.phaseless.math.Quantiles;
 import org.phaseless.math.Vectors;
 
 /**
@@ -55,13 +56,18 @@ final class Kaczmarz {
 
     /**
      * Turns a random x towards the {@link SpectralStart}, by Oja's rule, and keeps its size. Far
-     * from the object, that gains twice as fast as {@link #descend}.
+     * from the object, that gains twice as fast as {@link #descend}. It overwrites the amplitudes.
      */
     void ascend(Instrument instrument, float[] amplitudes, float[] used, Progress progress) {
-        float[] weights = SpectralStart.optimalWeights(instrument, amplitudes, used);
+        int[] sample = Quantiles.sample(used.length, Quantiles.LIMIT, i -> used[i] != 0);
+        float[] some = Vectors.select(amplitudes, sample);
+        float[] weights = SpectralStart.toOptimalWeights(instrument, amplitudes, used);
         double measurements = Vectors.dot(used, used);
         Vectors.add(weights, -Vectors.dot(weights, used) / measurements, used);
-        double signal = Vectors.weightedSquares(amplitudes, weights);
+        double signal =
+                Vectors.weightedSquares(some, Vectors.select(weights, sample))
+                        * measurements
+                        / sample.length;
         BlockLoss quadratic = SpectralStart.quadratic(weights);
         double size = Vectors.norm(x),
                 stride = size * Math.sqrt(2.0 * measurements / sweep.groups() / x.length);

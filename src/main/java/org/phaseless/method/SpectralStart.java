@@ -94,21 +94,25 @@ final class SpectralStart {
     }
 
     static float[] optimalWeights(Instrument instrument, float[] amplitudes, float[] used) {
+        return toOptimalWeights(instrument, amplitudes.clone(), used);
+    }
+
+    /** Replaces amplitudes by their weights. */
+    static float[] toOptimalWeights(Instrument instrument, float[] values, float[] used) {
         double count = Vectors.dot(used, used);
         double delta = count / instrument.objectLength() * 2;
         float shift = (float) Math.max(Math.sqrt(delta) - 1, 0.05);
         // The mean intensity from the upper quartile, which neither outliers nor a bright beam
         // move.
-        float perRms = (float) (1.16 / (Quantiles.of(amplitudes, used).at(0.75) + 1e-30));
-        float[] weights = new float[amplitudes.length];
+        float perRms = (float) (1.16 / (Quantiles.of(values, used).at(0.75) + 1e-30));
         Parallel.forStretches(
-                weights.length,
+                values.length,
                 (from, to) -> {
                     for (int i = from; i < to; i++) {
-                        float b = Math.min(Math.max(amplitudes[i], 0) * perRms, 1e6f);
-                        weights[i] = used[i] * (b * b - 1) / (b * b + shift);
+                        float b = Math.min(Math.max(values[i], 0) * perRms, 1e6f);
+                        values[i] = used[i] * (b * b - 1) / (b * b + shift);
                     }
                 });
-        return weights;
+        return values;
     }
 }

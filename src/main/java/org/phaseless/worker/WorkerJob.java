@@ -71,12 +71,12 @@ final class WorkerJob implements Monitor {
 
     @Override
     public boolean cancelled() {
+        Memory.tidy();
         return cancelled;
     }
 
     @Override
     public void progress(double fraction, String stage) {
-        Memory.tidy();
         long last = lastProgress.get();
         long now = System.nanoTime();
         if (now - last > PROGRESS_EVERY_NANOS && lastProgress.compareAndSet(last, now)) {
