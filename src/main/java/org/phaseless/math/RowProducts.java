@@ -9,7 +9,7 @@ import jdk.incubator.vector.FloatVector;
 
 /**
  * Products of one real or complex vector with a run of a real matrix's rows, where they lie: four
- * rows at a time, so that the vector is read once for the four. A complex vector has its real parts
+ * rows at a time, so that the vector is read once for the four. They come from the four quarters of the run, so that each reads on where it has stopped. A complex vector has its real parts
  * first.
  *
  * @param values the matrix, row after row
@@ -19,12 +19,12 @@ public record RowProducts(float[] values, int columns, boolean turned) {
     /** Adds row . x to the field, for each of count rows. */
     public void multiply(int firstRow, int count, float[] x, float[] re, float[] im) {
         float[] along = turned ? im : re, across = turned ? re : im;
-        int whole = count - count % 4;
-        for (int i = 0; i < whole; i += 4) {
+        int apart = count / 4, whole = 4 * apart;
+for (int i = 0; i < apart; i++) {
             if (x.length > columns) {
-                multiplyComplex((firstRow + i) * columns, x, along, across, i);
+                multiplyComplex((firstRow + i) * columns, apart, x, along, across, i);
             } else {
-                multiplyReal((firstRow + i) * columns, x, along, i);
+                multiplyReal((firstRow + i) * columns, apart, x, along, i);
             }
         }
         for (int i = columns % LANES == 0 ? whole : 0; i < count; i++) {
@@ -45,8 +45,8 @@ public record RowProducts(float[] values, int columns, boolean turned) {
         return turned ? -1 : 1;
     }
 
-    private void multiplyReal(int p, float[] x, float[] out, int to) {
-        int q = p + columns, r = q + columns, s = r + columns;
+    private void multiplyReal(int p, int apart, float[] x, float[] out, int to) {
+        int q = p + apart * columns, r = q + apart * columns, s = r + apart * columns;
         FloatVector a = broadcast(SPECIES, 0), b = a, c = a, d = a;
         for (int j = 0; j <= columns - LANES; j += LANES) {
             FloatVector v = fromArray(SPECIES, x, j);
@@ -56,13 +56,13 @@ public record RowProducts(float[] values, int columns, boolean turned) {
             d = v.mul(fromArray(SPECIES, values, s + j)).add(d);
         }
         out[to] += Simd.sum(a);
-        out[to + 1] += Simd.sum(b);
-        out[to + 2] += Simd.sum(c);
-        out[to + 3] += Simd.sum(d);
+        out[to + apart] += Simd.sum(b);
+        out[to + 2 * apart] += Simd.sum(c);
+        out[to + 3 * apart] += Simd.sum(d);
     }
 
-    private void multiplyComplex(int p, float[] x, float[] along, float[] across, int to) {
-        int q = p + columns, r = q + columns, s = r + columns;
+    private void multiplyComplex(int p, int apart, float[] x, float[] along, float[] across, int to) {
+        int q = p + apart * columns, r = q + apart * columns, s = r + apart * columns;
         FloatVector a = broadcast(SPECIES, 0), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
         for (int j = 0; j <= columns - LANES; j += LANES) {
             FloatVector u = fromArray(SPECIES, x, j), v = fromArray(SPECIES, x, columns + j);
@@ -80,24 +80,24 @@ public record RowProducts(float[] values, int columns, boolean turned) {
             h = Simd.FUSED ? v.fma(w, h) : v.mul(w).add(h);
         }
         along[to] += Simd.sum(a);
-        along[to + 1] += Simd.sum(b);
-        along[to + 2] += Simd.sum(c);
-        along[to + 3] += Simd.sum(d);
+        along[to + apart] += Simd.sum(b);
+        along[to + 2 * apart] += Simd.sum(c);
+        along[to + 3 * apart] += Simd.sum(d);
         across[to] += sign() * Simd.sum(e);
-        across[to + 1] += sign() * Simd.sum(f);
-        across[to + 2] += sign() * Simd.sum(g);
-        across[to + 3] += sign() * Simd.sum(h);
+        across[to + apart] += sign() * Simd.sum(f);
+        across[to + 2 * apart] += sign() * Simd.sum(g);
+        across[to + 3 * apart] += sign() * Simd.sum(h);
     }
 
     /** The adjoint: adds each of count rows, times its part of the field, to the sum. */
     public void accumulate(int firstRow, int count, float[] re, float[] im, float[] sum) {
         float[] along = turned ? im : re, across = turned ? re : im;
-        int whole = count - count % 4;
-        for (int i = 0; i < whole; i += 4) {
+        int apart = count / 4, whole = 4 * apart;
+for (int i = 0; i < apart; i++) {
             if (sum.length > columns) {
-                accumulateComplex((firstRow + i) * columns, along, across, i, sum);
+                accumulateComplex((firstRow + i) * columns, apart, along, across, i, sum);
             } else {
-                accumulateReal((firstRow + i) * columns, along, i, sum);
+                accumulateReal((firstRow + i) * columns, apart, along, i, sum);
             }
         }
         for (int i = columns % LANES == 0 ? whole : 0; i < count; i++) {
@@ -110,11 +110,11 @@ public record RowProducts(float[] values, int columns, boolean turned) {
         }
     }
 
-    private void accumulateReal(int p, float[] weights, int at, float[] sum) {
-        int q = p + columns, r = q + columns, s = r + columns;
-        FloatVector a = broadcast(SPECIES, weights[at]), b = broadcast(SPECIES, weights[at + 1]);
-        FloatVector c = broadcast(SPECIES, weights[at + 2]),
-                d = broadcast(SPECIES, weights[at + 3]);
+    private void accumulateReal(int p, int apart, float[] weights, int at, float[] sum) {
+        int q = p + apart * columns, r = q + apart * columns, s = r + apart * columns;
+        FloatVector a = broadcast(SPECIES, weights[at]), b = broadcast(SPECIES, weights[at + apart]);
+        FloatVector c = broadcast(SPECIES, weights[at + 2 * apart]),
+                d = broadcast(SPECIES, weights[at + 3 * apart]);
         for (int j = 0; j <= columns - LANES; j += LANES) {
             FloatVector u = fromArray(SPECIES, sum, j);
             u = a.mul(fromArray(SPECIES, values, p + j)).add(u);
@@ -125,14 +125,14 @@ public record RowProducts(float[] values, int columns, boolean turned) {
         }
     }
 
-    private void accumulateComplex(int p, float[] along, float[] across, int at, float[] sum) {
-        int q = p + columns, r = q + columns, s = r + columns;
-        FloatVector a = broadcast(SPECIES, along[at]), b = broadcast(SPECIES, along[at + 1]);
-        FloatVector c = broadcast(SPECIES, along[at + 2]), d = broadcast(SPECIES, along[at + 3]);
+    private void accumulateComplex(int p, int apart, float[] along, float[] across, int at, float[] sum) {
+        int q = p + apart * columns, r = q + apart * columns, s = r + apart * columns;
+        FloatVector a = broadcast(SPECIES, along[at]), b = broadcast(SPECIES, along[at + apart]);
+        FloatVector c = broadcast(SPECIES, along[at + 2 * apart]), d = broadcast(SPECIES, along[at + 3 * apart]);
         FloatVector e = broadcast(SPECIES, sign() * across[at]),
-                f = broadcast(SPECIES, sign() * across[at + 1]);
-        FloatVector g = broadcast(SPECIES, sign() * across[at + 2]),
-                h = broadcast(SPECIES, sign() * across[at + 3]);
+                f = broadcast(SPECIES, sign() * across[at + apart]);
+        FloatVector g = broadcast(SPECIES, sign() * across[at + 2 * apart]),
+                h = broadcast(SPECIES, sign() * across[at + 3 * apart]);
         for (int j = 0; j <= columns - LANES; j += LANES) {
             FloatVector u = fromArray(SPECIES, sum, j), v = fromArray(SPECIES, sum, columns + j);
             FloatVector w = fromArray(SPECIES, values, p + j);
