@@ -19,6 +19,9 @@ public final class Memory {
 
     private static long alive;
 
+    /** No collection starts before this, so that they take at most a tenth of the time. */
+    private static long rested = System.nanoTime();
+
     private Memory() {}
 
     private static double megabytes(double values) {
@@ -67,9 +70,11 @@ public final class Memory {
      * limit before it frees any large array. It is for processes that are Phaseless's own.
      */
     public static synchronized void tidy() {
-        if (used() > alive + alive / 16 + LITTER) {
+        long now = System.nanoTime();
+        if (now - rested >= 0 && used() > alive + alive / 16 + LITTER) {
             System.gc();
             alive = used();
+            rested = now + 10 * (System.nanoTime() - now);
         }
     }
 

@@ -116,7 +116,8 @@ public record Completion(
                                 mirrored,
                                 seed,
                                 new Monitor.Part(monitor, 0, 0.5, false),
-                                unit)
+                                unit,
+                                null)
                         .factors;
         double missed =
                 spared.length < 8
@@ -138,7 +139,8 @@ public record Completion(
                         mirrored,
                         seed,
                         new Monitor.Part(monitor, 0.5, 0.5, true),
-                        unit);
+                        unit,
+                        variant == Variant.SCALED ? first : null);
         return result(given, rows, known, fit, unit, missed, spared.length);
     }
 
@@ -194,6 +196,7 @@ public record Completion(
                                                 given[i] + given[i % rows * rows + i / rows]));
     }
 
+    /** It goes on from an earlier fit, if one is given, unless that diverges. */
     private Fit fit(
             float[] matrix,
             int rows,
@@ -201,14 +204,18 @@ public record Completion(
             boolean mirrored,
             long seed,
             Monitor monitor,
-            double unit) {
+            double unit,
+            @Nullable Factors earlier) {
         int columns = matrix.length / rows;
         Entries byRow = Entries.of(matrix, rows, columns, columns, 1, wanted);
         Entries byColumn = Entries.of(matrix, columns, rows, 1, columns, wanted);
         double size = stepSize != null ? stepSize : variant == Variant.SCALED ? 0.5 : 0.2;
         for (int attempt = 0; ; attempt++, size /= 2) {
             Factors factors =
-                    new Factors(byRow, byColumn, rank, mirrored, new SplittableRandom(seed));
+                    earlier != null && attempt == 0
+                            ? earlier.fitting(byRow, byColumn)
+                            : new Factors(
+                                    byRow, byColumn, rank, mirrored, new SplittableRandom(seed));
             double least = Double.POSITIVE_INFINITY;
             double residual = 0;
             int steps = 0;

@@ -45,7 +45,7 @@ record Entries(int[][] columns, float[][] values) {
     /**
      * Writes (known part of own other' - matrix) other into the result, and returns that part's
      * squared norm. A factor has one row of the rank's length for each of the matrix's rows or
-     * columns.
+     * columns. An empty row of its own stands for zeros.
      */
     double residualTimes(float[][] own, float[][] other, float[][] result) {
         double[] squares = new double[own.length];
@@ -63,9 +63,10 @@ record Entries(int[][] columns, float[][] values) {
     }
 
     private double residualTimes(int row, float[] own, float[][] other, float[] sum) {
-        float[] misses = new float[columns[row].length];
-        for (int k = 0; k < misses.length; k++) {
-            misses[k] = dot(own, other[columns[row][k]]) - values[row][k];
+        float[] misses = values[row].clone();
+        Vectors.scale(misses, -1);
+        for (int at = 0; at < own.length; at += LANES) {
+            addProducts(own, columns[row], other, at, misses);
         }
         for (int at = 0; at < sum.length; at += LANES) {
             combine(misses, columns[row], other, at, sum);
@@ -77,12 +78,12 @@ record Entries(int[][] columns, float[][] values) {
      * A factor's rows are a few whole vectors, for which a general kernel's set-up would cost the
      * most.
      */
-    private static float dot(float[] a, float[] b) {
-        FloatVector sum = broadcast(SPECIES, 0);
-        for (int at = 0; at < a.length; at += LANES) {
-            sum = fromArray(SPECIES, a, at).mul(fromArray(SPECIES, b, at)).add(sum);
+    private static void addProducts(
+            float[] own, int[] rows, float[][] factor, int at, float[] sums) {
+        FloatVector part = fromArray(SPECIES, own, at);
+        for (int k = 0; k < rows.length; k++) {
+            sums[k] += Simd.sum(part.mul(fromArray(SPECIES, factor[rows[k]], at)));
         }
-        return Simd.sum(sum);
     }
 
     private static void combine(

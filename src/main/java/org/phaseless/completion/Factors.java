@@ -15,8 +15,8 @@ import org.phaseless.math.Vectors;
 final class Factors {
     private static final int POWER_STEPS = 25;
 
-    private final Entries byRow;
-    private final Entries byColumn;
+    private Entries byRow;
+    private Entries byColumn;
     private final int rank;
     private final double density;
     private final float[][] left;
@@ -45,12 +45,11 @@ final class Factors {
                 .forEach(row ->
                         System.arraycopy(Noise.gaussian(new float[rank], random), 0, row, 0, rank));
         double[] singular = new double[rank];
-        float[][] none = new float[Math.max(left.length, other.length)][];
-        Arrays.fill(none, new float[left[0].length]);
+
         for (int step = 0; step < POWER_STEPS; step++) {
-            byRow.residualTimes(Arrays.copyOf(none, left.length), other, left);
+            byRow.residualTimes(new float[left.length][0], other, left);
             orthonormalise(left);
-            byColumn.residualTimes(Arrays.copyOf(none, other.length), left, other);
+            byColumn.residualTimes(new float[other.length][0], left, other);
             singular = orthonormalise(other);
         }
         // Each product above has a minus sign, so the two sides agree where the matrix is negative.
@@ -98,6 +97,13 @@ final class Factors {
             }
         }
         return lengths;
+    }
+
+    /** Goes on from here with a few more entries. */
+    Factors fitting(Entries rows, Entries columns) {
+        byRow = rows;
+        byColumn = columns;
+        return this;
     }
 
     boolean isSymmetric() {

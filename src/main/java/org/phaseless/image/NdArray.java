@@ -21,6 +21,9 @@ public record NdArray(
     /** The most values in one array, such that both parts of a complex one fit a Java array. */
     public static final int LIMIT = 1_000_000_000;
 
+    /** A permutation copies squares of this side, which stay in cache. */
+    private static final int ABREAST = 16;
+
     public NdArray {
         axes = List.copyOf(axes);
         if (size(Axis.shape(axes)) != real.length
@@ -176,18 +179,30 @@ public record NdArray(
                 Arrays.stream(order)
                         .map(axis -> size(Arrays.copyOfRange(shape, axis + 1, shape.length)))
                         .toArray();
-        int[] position = new int[order.length];
+        int last = order.length - 1,
+                length = last < 0 ? 1 : shape[order[last]],
+                stride = last < 0 ? 0 : strides[last];
+        int[] position = new int[order.length], starts = new int[ABREAST];
         float[] moved = new float[values.length];
-        int source = 0;
-        for (int i = 0; i < moved.length; i++) {
-            moved[i] = values[source];
-            for (int axis = order.length - 1; axis >= 0; axis--) {
-                source += strides[axis];
-                if (++position[axis] < shape[order[axis]]) {
-                    break;
+        for (int first = 0, source = 0; first < moved.length / length; first += ABREAST) {
+            int lines = Math.min(ABREAST, moved.length / length - first);
+            for (int line = 0; line < lines; line++) {
+                starts[line] = source;
+                for (int axis = last - 1; axis >= 0; axis--) {
+                    source += strides[axis];
+                    if (++position[axis] < shape[order[axis]]) {
+                        break;
+                    }
+                    source -= strides[axis] * position[axis];
+                    position[axis] = 0;
                 }
-                source -= strides[axis] * position[axis];
-                position[axis] = 0;
+            }
+            for (int from = 0; from < length; from += ABREAST) {
+                for (int line = 0; line < lines; line++) {
+                    for (int i = from; i < Math.min(length, from + ABREAST); i++) {
+                        moved[(first + line) * length + i] = values[starts[line] + i * stride];
+                    }
+                }
             }
         }
         return moved;

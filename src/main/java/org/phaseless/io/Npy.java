@@ -6,8 +6,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
-import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -45,8 +43,8 @@ final class Npy {
     /** Reads the header of a file of so many bytes. */
     static Archive.Entry entry(String name, Opener file, long length) throws IOException {
         String header;
-        try (ReadableByteChannel channel = Channels.newChannel(file.open())) {
-            header = header(channel);
+        try (InputStream in = file.open()) {
+            header = header(in);
         }
         Matcher type = TYPE.matcher(header);
         Matcher lengths = SHAPE.matcher(header);
@@ -69,11 +67,11 @@ final class Npy {
                                     * Integer.parseInt(type.group(2).substring(1))) {
                         throw new EOFException();
                     }
-                    try (ReadableByteChannel channel = Channels.newChannel(file.open())) {
-                        boolean fortran = FORTRAN.matcher(header(channel)).find();
+                    try (InputStream in = file.open()) {
+                        boolean fortran = FORTRAN.matcher(header(in)).find();
                         NdArray array =
                                 values(
-                                        channel,
+                                        in,
                                         fortran
                                                 ? NdArray.unnamed(shape).reversed()
                                                 : NdArray.unnamed(shape),
@@ -86,8 +84,7 @@ final class Npy {
                 });
     }
 
-    private static NdArray values(
-            ReadableByteChannel channel, List<Axis> axes, String type, ByteOrder order)
+    private static NdArray values(InputStream in, List<Axis> axes, String type, ByteOrder order)
             throws IOException {
         int size = NdArray.size(Axis.shape(axes));
         int bytes = Integer.parseInt(type.substring(1));
@@ -97,7 +94,7 @@ final class Npy {
         for (int first = 0; first < size; first += BUFFER_BYTES / bytes) {
             int count = Math.min(size - first, BUFFER_BYTES / bytes);
             decode(
-                    fill(channel, buffer.clear().limit(count * bytes)),
+                    fill(in, buffer.clear().limit(count * bytes)),
                     type,
                     first,
                     count,
@@ -113,30 +110,27 @@ final class Npy {
                         : Details.NONE);
     }
 
-    private static String header(ReadableByteChannel channel) throws IOException {
-        ByteBuffer start = fill(channel, ByteBuffer.allocate(MAGIC.length() + 2));
+    private static String header(InputStream in) throws IOException {
+        ByteBuffer start = fill(in, ByteBuffer.allocate(MAGIC.length() + 2));
         if (!new String(start.array(), StandardCharsets.ISO_8859_1).startsWith(MAGIC)) {
             throw new IOException("it is not a NumPy file");
         }
         boolean wide = start.get(MAGIC.length()) > 1;
         ByteBuffer size =
-                fill(channel, ByteBuffer.allocate(wide ? 4 : 2).order(ByteOrder.LITTLE_ENDIAN));
+                fill(in, ByteBuffer.allocate(wide ? 4 : 2).order(ByteOrder.LITTLE_ENDIAN));
         int length = wide ? size.getInt() : size.getChar();
         if (length < 0 || length > LONGEST_HEADER) {
             throw new IOException("its header is damaged");
         }
         return new String(
-                fill(channel, ByteBuffer.allocate(length)).array(), StandardCharsets.ISO_8859_1);
+                fill(in, ByteBuffer.allocate(length)).array(), StandardCharsets.ISO_8859_1);
     }
 
-    private static ByteBuffer fill(ReadableByteChannel channel, ByteBuffer buffer)
-            throws IOException {
-        while (buffer.hasRemaining()) {
-            if (channel.read(buffer) < 0) {
-                throw new EOFException();
-            }
+    private static ByteBuffer fill(InputStream in, ByteBuffer buffer) throws IOException {
+        if (in.readNBytes(buffer.array(), buffer.arrayOffset(), buffer.limit()) < buffer.limit()) {
+            throw new EOFException();
         }
-        return buffer.flip();
+        return buffer;
     }
 
     private static void decode(

@@ -13,6 +13,9 @@ public final class PackedMatrix {
 
     static final int PANEL = VECTORS * Simd.LANES;
 
+    /** A panel's rows are dealt to so many runs, as memory serves several faster than one. */
+    private static final int STREAMS = 4;
+
     /** Gives W[row][column]. */
     @FunctionalInterface
     public interface Entries {
@@ -40,8 +43,12 @@ public final class PackedMatrix {
     public PackedMatrix(int rows, int columns, Entries entries, float... bias) {
         this.rows = rows;
         this.columns = columns;
-        offsets = IntStream.range(0, rows).map(row -> Simd.START + row * PANEL).toArray();
-        panels = new float[Math.ceilDiv(columns, PANEL)][Simd.START + rows * PANEL];
+        int stream = Math.ceilDiv(rows, STREAMS);
+        offsets =
+                IntStream.range(0, rows)
+                        .map(row -> Simd.START + (row % STREAMS * stream + row / STREAMS) * PANEL)
+                        .toArray();
+        panels = new float[Math.ceilDiv(columns, PANEL)][Simd.START + STREAMS * stream * PANEL];
         this.bias = Arrays.copyOf(bias, panels.length * PANEL);
         for (int p = 0; p < panels.length; p++) {
             for (int row = 0; row < rows; row++) {

@@ -9,8 +9,8 @@ import jdk.incubator.vector.FloatVector;
 
 /**
  * Products of one real or complex vector with a run of a real matrix's rows, where they lie: four
- * rows at a time, so that the vector is read once for the four. They come from the four quarters of the run, so that each reads on where it has stopped. A complex vector has its real parts
- * first.
+ * rows at a time, so that the vector is read once for the four. They come from the four quarters of
+ * the run, so that each reads on where it has stopped. A complex vector has its real parts first.
  *
  * @param values the matrix, row after row
  * @param turned whether the matrix is multiplied by i, as the imaginary part of another
@@ -20,7 +20,7 @@ public record RowProducts(float[] values, int columns, boolean turned) {
     public void multiply(int firstRow, int count, float[] x, float[] re, float[] im) {
         float[] along = turned ? im : re, across = turned ? re : im;
         int apart = count / 4, whole = 4 * apart;
-for (int i = 0; i < apart; i++) {
+        for (int i = 0; i < apart; i++) {
             if (x.length > columns) {
                 multiplyComplex((firstRow + i) * columns, apart, x, along, across, i);
             } else {
@@ -61,7 +61,8 @@ for (int i = 0; i < apart; i++) {
         out[to + 3 * apart] += Simd.sum(d);
     }
 
-    private void multiplyComplex(int p, int apart, float[] x, float[] along, float[] across, int to) {
+    private void multiplyComplex(
+            int p, int apart, float[] x, float[] along, float[] across, int to) {
         int q = p + apart * columns, r = q + apart * columns, s = r + apart * columns;
         FloatVector a = broadcast(SPECIES, 0), b = a, c = a, d = a, e = a, f = a, g = a, h = a;
         for (int j = 0; j <= columns - LANES; j += LANES) {
@@ -93,7 +94,7 @@ for (int i = 0; i < apart; i++) {
     public void accumulate(int firstRow, int count, float[] re, float[] im, float[] sum) {
         float[] along = turned ? im : re, across = turned ? re : im;
         int apart = count / 4, whole = 4 * apart;
-for (int i = 0; i < apart; i++) {
+        for (int i = 0; i < apart; i++) {
             if (sum.length > columns) {
                 accumulateComplex((firstRow + i) * columns, apart, along, across, i, sum);
             } else {
@@ -112,7 +113,8 @@ for (int i = 0; i < apart; i++) {
 
     private void accumulateReal(int p, int apart, float[] weights, int at, float[] sum) {
         int q = p + apart * columns, r = q + apart * columns, s = r + apart * columns;
-        FloatVector a = broadcast(SPECIES, weights[at]), b = broadcast(SPECIES, weights[at + apart]);
+        FloatVector a = broadcast(SPECIES, weights[at]),
+                b = broadcast(SPECIES, weights[at + apart]);
         FloatVector c = broadcast(SPECIES, weights[at + 2 * apart]),
                 d = broadcast(SPECIES, weights[at + 3 * apart]);
         for (int j = 0; j <= columns - LANES; j += LANES) {
@@ -125,10 +127,12 @@ for (int i = 0; i < apart; i++) {
         }
     }
 
-    private void accumulateComplex(int p, int apart, float[] along, float[] across, int at, float[] sum) {
+    private void accumulateComplex(
+            int p, int apart, float[] along, float[] across, int at, float[] sum) {
         int q = p + apart * columns, r = q + apart * columns, s = r + apart * columns;
         FloatVector a = broadcast(SPECIES, along[at]), b = broadcast(SPECIES, along[at + apart]);
-        FloatVector c = broadcast(SPECIES, along[at + 2 * apart]), d = broadcast(SPECIES, along[at + 3 * apart]);
+        FloatVector c = broadcast(SPECIES, along[at + 2 * apart]),
+                d = broadcast(SPECIES, along[at + 3 * apart]);
         FloatVector e = broadcast(SPECIES, sign() * across[at]),
                 f = broadcast(SPECIES, sign() * across[at + apart]);
         FloatVector g = broadcast(SPECIES, sign() * across[at + 2 * apart]),

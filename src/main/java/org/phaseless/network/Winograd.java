@@ -22,7 +22,7 @@ import org.phaseless.math.Vectors;
 final class Winograd implements Convolution.Product {
 
     /** What it costs to fetch a weight, and to transform a value, in multiplications. */
-    private static final int FETCH = 2;
+    private static final int FETCH = 4;
 
     private static final int TRANSFORM = 40;
 

@@ -202,7 +202,7 @@ record SpeedBenchmark(Workbench bench, int threads) {
 
     /** Times a run that follows others, which the further options may shorten. */
     private Race.Lap warm(DigitCases.Case one, String options, String shorter) {
-        for (double spent = 0; spent < 1; ) {
+        for (double spent = 0; spent < 2; ) {
             spent +=
                     Workbench.seconds(
                             () -> Fixtures.run("reconstruct", options + shorter, Map.of()));

@@ -8,6 +8,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +44,10 @@ class ArchiveIT {
     @BeforeAll
     static void installAndRunUndisturbed() throws IOException, InterruptedException {
         Fixtures.unpack(Path.of("target/phaseless-cli.zip"), home);
+        // As after unpacking in another time zone.
+        Files.setLastModifiedTime(
+                home.resolve("phaseless/lib/phaseless/jars"),
+                FileTime.from(Instant.now().plusSeconds(7200)));
         Files.write(home.resolve("prior.zip"), Priors.packed("models/digits"));
         Map<String, NdArray> arrays =
                 Fixtures.simulate(
@@ -148,6 +155,22 @@ class ArchiveIT {
                     assertThat(home.resolve(output).resolve(name))
                             .hasSameBinaryContentAs(home.resolve("calm").resolve(name)));
         }
+    }
+
+    @Test
+    void theFirstRunLeavesACacheOfClassesThatJavaAccepts()
+            throws IOException, InterruptedException {
+        Path cache = home.resolve("phaseless/lib/phaseless/classes.jsa");
+        Object made = Files.readAttributes(cache, BasicFileAttributes.class).fileKey();
+        assertThat(
+                        start(
+                                        "help",
+                                        List.of(home + "/phaseless/bin/phaseless", "help"),
+                                        "-Xshare:on")
+                                .waitFor())
+                .isZero();
+        assertThat(Files.readAttributes(cache, BasicFileAttributes.class).fileKey())
+                .isEqualTo(made);
     }
 
     @Test
