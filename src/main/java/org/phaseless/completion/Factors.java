@@ -45,7 +45,6 @@ final class Factors {
                 .forEach(row ->
                         System.arraycopy(Noise.gaussian(new float[rank], random), 0, row, 0, rank));
         double[] singular = new double[rank];
-
         for (int step = 0; step < POWER_STEPS; step++) {
             byRow.residualTimes(new float[left.length][0], other, left);
             orthonormalise(left);

@@ -100,7 +100,7 @@ public final class Misfit {
         return Math.min(Math.sqrt(misfit / (power + Double.MIN_NORMAL)), Float.MAX_VALUE);
     }
 
-    /** Of the marked amplitudes, less so much of the model's. */
+    /** The sum of squares of the marked amplitudes, each less a share of the model's. */
     private double squares(float[] marked, float share, int from, int to) {
         double sum = 0;
         for (int i = from; i < to; i++) {

@@ -78,7 +78,6 @@ final class DenseMatrix implements Instrument {
     public float[] exposure(float[] weights) {
         float[] exposure = new float[columns];
         for (RowProducts part : parts) {
-
             for (int i = 0; i < rows; i++) {
                 Vectors.addProduct(
                         exposure,

@@ -46,9 +46,9 @@ public final class SparseProduct {
         }
     }
 
-    /** Whether a matrix can have this size, on this processor. */
+    /** Whether a matrix can have this size. */
     public static boolean suits(int rows, int columns) {
-        return Simd.FUSED && rows >= Long.SIZE && columns >= PANEL;
+        return rows >= Long.SIZE && columns >= PANEL;
     }
 
     /** Sets out[i] = in[i] W + b. */
@@ -124,7 +124,15 @@ public final class SparseProduct {
             // The last word overlaps the one before it.
             int at = Math.min(k, to - Long.SIZE);
             long bits = 0;
-            for (int j = 0; j < Long.SIZE; j += LANES) {
+            for (int j = 0; !Simd.FUSED && j < Long.SIZE; j++) {
+                bits |=
+                        (long)
+                                        (-(Float.floatToRawIntBits(values[at + j])
+                                                        & Integer.MAX_VALUE)
+                                                >>> 31)
+                                << j;
+            }
+            for (int j = 0; Simd.FUSED && j < Long.SIZE; j += LANES) {
                 bits |=
                         fromArray(SPECIES, values, at + j).compare(VectorOperators.NE, 0).toLong()
                                 << j;
@@ -149,14 +157,22 @@ public final class SparseProduct {
         for (int k : active) {
             int at = Simd.START + k * PANEL;
             FloatVector v = broadcast(SPECIES, in[k]);
-            a = v.fma(fromArray(SPECIES, panel, at), a);
-            h = v.fma(fromArray(SPECIES, panel, at + 7 * LANES), h);
-            b = v.fma(fromArray(SPECIES, panel, at + LANES), b);
-            c = v.fma(fromArray(SPECIES, panel, at + 2 * LANES), c);
-            d = v.fma(fromArray(SPECIES, panel, at + 3 * LANES), d);
-            e = v.fma(fromArray(SPECIES, panel, at + 4 * LANES), e);
-            f = v.fma(fromArray(SPECIES, panel, at + 5 * LANES), f);
-            g = v.fma(fromArray(SPECIES, panel, at + 6 * LANES), g);
+            FloatVector w = fromArray(SPECIES, panel, at);
+            a = Simd.FUSED ? v.fma(w, a) : v.mul(w).add(a);
+            w = fromArray(SPECIES, panel, at + 7 * LANES);
+            h = Simd.FUSED ? v.fma(w, h) : v.mul(w).add(h);
+            w = fromArray(SPECIES, panel, at + LANES);
+            b = Simd.FUSED ? v.fma(w, b) : v.mul(w).add(b);
+            w = fromArray(SPECIES, panel, at + 2 * LANES);
+            c = Simd.FUSED ? v.fma(w, c) : v.mul(w).add(c);
+            w = fromArray(SPECIES, panel, at + 3 * LANES);
+            d = Simd.FUSED ? v.fma(w, d) : v.mul(w).add(d);
+            w = fromArray(SPECIES, panel, at + 4 * LANES);
+            e = Simd.FUSED ? v.fma(w, e) : v.mul(w).add(e);
+            w = fromArray(SPECIES, panel, at + 5 * LANES);
+            f = Simd.FUSED ? v.fma(w, f) : v.mul(w).add(f);
+            w = fromArray(SPECIES, panel, at + 6 * LANES);
+            g = Simd.FUSED ? v.fma(w, g) : v.mul(w).add(g);
         }
         a.intoArray(out, to);
         b.intoArray(out, to + LANES);
@@ -178,25 +194,33 @@ public final class SparseProduct {
                 e = fromArray(SPECIES, in, from + 4 * LANES),
                 f = fromArray(SPECIES, in, from + 5 * LANES),
                 g = fromArray(SPECIES, in, from + 6 * LANES);
-        if (a.abs()
-                .add(b.abs())
-                .add(c.abs().add(d.abs()))
-                .add(e.abs().add(f.abs()).add(g.abs().add(h.abs())))
-                .eq(0)
-                .allTrue()) {
+        if (Simd.FUSED
+                && a.abs()
+                        .add(b.abs())
+                        .add(c.abs().add(d.abs()))
+                        .add(e.abs().add(f.abs()).add(g.abs().add(h.abs())))
+                        .eq(0)
+                        .allTrue()) {
             return;
         }
         for (int i = 0; i < active.length; i++) {
             int at = Simd.START + active[i] * PANEL;
             FloatVector sum = fromArray(SPECIES, lanes, Simd.START + i * LANES);
-            sum = a.fma(fromArray(SPECIES, panel, at), sum);
+            FloatVector w = fromArray(SPECIES, panel, at);
+            sum = Simd.FUSED ? a.fma(w, sum) : a.mul(w).add(sum);
             FloatVector other = h.mul(fromArray(SPECIES, panel, at + 7 * LANES));
-            sum = b.fma(fromArray(SPECIES, panel, at + LANES), sum);
-            sum = c.fma(fromArray(SPECIES, panel, at + 2 * LANES), sum);
-            sum = d.fma(fromArray(SPECIES, panel, at + 3 * LANES), sum);
-            other = e.fma(fromArray(SPECIES, panel, at + 4 * LANES), other);
-            other = f.fma(fromArray(SPECIES, panel, at + 5 * LANES), other);
-            other = g.fma(fromArray(SPECIES, panel, at + 6 * LANES), other);
+            w = fromArray(SPECIES, panel, at + LANES);
+            sum = Simd.FUSED ? b.fma(w, sum) : b.mul(w).add(sum);
+            w = fromArray(SPECIES, panel, at + 2 * LANES);
+            sum = Simd.FUSED ? c.fma(w, sum) : c.mul(w).add(sum);
+            w = fromArray(SPECIES, panel, at + 3 * LANES);
+            sum = Simd.FUSED ? d.fma(w, sum) : d.mul(w).add(sum);
+            w = fromArray(SPECIES, panel, at + 4 * LANES);
+            other = Simd.FUSED ? e.fma(w, other) : e.mul(w).add(other);
+            w = fromArray(SPECIES, panel, at + 5 * LANES);
+            other = Simd.FUSED ? f.fma(w, other) : f.mul(w).add(other);
+            w = fromArray(SPECIES, panel, at + 6 * LANES);
+            other = Simd.FUSED ? g.fma(w, other) : g.mul(w).add(other);
             sum.add(other).intoArray(lanes, Simd.START + i * LANES);
         }
     }

@@ -15,12 +15,11 @@ import org.phaseless.math.Simd;
 import org.phaseless.math.Vectors;
 
 /**
- * A convolution in tiles, by {@link ToomCook} along both axes (Lavin and Gray, 2016), with up to a
- * quarter of the multiplications. At each point it is one matrix product, over the tiles of all
- * samples.
+ * A convolution in tiles, by {@link ToomCook} along both axes (Lavin and Gray, 2016), with as few
+ * as a quarter of the multiplications. At each point it is one matrix product, over the tiles of
+ * all samples.
  */
 final class Winograd implements Convolution.Product {
-
     /** What it costs to fetch a weight, and to transform a value, in multiplications. */
     private static final int FETCH = 4;
 
@@ -91,12 +90,8 @@ final class Winograd implements Convolution.Product {
         for (int tile = 2; tile <= 4; tile++) {
             ToomCook rows = new ToomCook(filter.rows(), tile),
                     columns = new ToomCook(filter.columns(), tile);
-            double
-                    fine =
-                            filter.rows().stride()
-                                    * filter.columns().stride()
-                                    * filter.fineChannels(),
-                    coarse = filter.coarseChannels();
+            double fine = new Patches(rows.cells(), columns.cells(), filter.fineChannels()).size();
+            double coarse = filter.coarseChannels();
             int tiles = Math.ceilDiv(rows.tiles() * columns.tiles(), 4) * 4;
             double cost =
                     rows.points()

@@ -136,7 +136,7 @@ record SpeedBenchmark(Workbench bench, int threads) {
                                                         threads,
                                                         "numpy_baseline.py",
                                                         files)));
-        if (complex) {
+        if (complex && !bench.argument("torch", "").isEmpty()) {
             race.add(
                     "deepinv_peer.py",
                     () -> solved(one, bench.peer("torch", threads, "deepinv_peer.py", files)));
