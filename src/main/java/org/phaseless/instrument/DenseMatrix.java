@@ -162,12 +162,12 @@ final class DenseMatrix implements Instrument {
     private record Packed(Gemm there, Gemm back) implements BatchMap {
         @Override
         public void forward(float[][] x, float[][] u) {
-            there.multiply(x, u, x.length);
+            there.multiply(x, u);
         }
 
         @Override
         public void adjoint(float[][] u, float[][] x) {
-            back.multiply(u, x, u.length);
+            back.multiply(u, x);
         }
     }
 

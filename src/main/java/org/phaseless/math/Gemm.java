@@ -34,7 +34,6 @@ public record Gemm(PackedMatrix matrix) {
                 (long) tiles.length * Tile.ROWS * matrix.rows() * matrix.columns() / WORTH_A_THREAD,
                 (from, to) -> {
                     for (int panel = from; panel < to; panel++) {
-
                         for (Tile tile : tiles) {
                             tile.multiply(panel);
                         }

@@ -53,11 +53,11 @@ final class PatchProduct implements Convolution.Product {
 
     @Override
     public void add(float[][] in, float[][] out) {
-        int shares = filter.multiplications() > WORTH_THREADS ? out.length : 1;
-        Parallel.forEach(
-                shares,
-                share -> {
-                    for (int row = share; row < out.length; row += shares) {
+        Parallel.forShares(
+                out.length,
+                filter.multiplications() > WORTH_THREADS ? out.length : 1,
+                (from, to) -> {
+                    for (int row = from; row < to; row++) {
                         add(in[row], out[row]);
                     }
                 });
